@@ -1,0 +1,1 @@
+"""LexiView: word–blob translation tables for tagged photos."""

@@ -1,0 +1,1 @@
+"""Images, keywords and the split, with a reader for each source format."""

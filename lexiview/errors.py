@@ -1,0 +1,17 @@
+"""The errors that users are meant to read."""
+
+
+class LexiViewError(Exception):
+    """A problem that the user can fix. The message names the file and the cause."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to stop the work that called it."""
+
+
+def missing_extra(purpose: str, extra: str) -> LexiViewError:
+    """The error for a feature whose optional dependency is not installed."""
+    return LexiViewError(
+        f"{purpose} needs the '{extra}' extra. "
+        f'In the LexiView folder, run: pip install ".[{extra}]"'
+    )

@@ -1,0 +1,1 @@
+"""Annotated sets and figures, with a module for each format."""

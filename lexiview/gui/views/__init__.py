@@ -1,0 +1,1 @@
+"""The linked views, one to a module."""

@@ -1,0 +1,1 @@
+"""Models that learn which word goes with which region."""

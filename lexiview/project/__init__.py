@@ -1,0 +1,1 @@
+"""The .lexiview file: building it, reading it, and correcting its labels."""

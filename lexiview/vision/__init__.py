@@ -1,0 +1,1 @@
+"""From pixels to regions, features and blobs."""

@@ -1,0 +1,19 @@
+"""What analysing one photo gives."""
+
+from dataclasses import dataclass
+
+from lexiview.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Description:
+    regions: Ints
+    """(height, width) int16 at the analysed size: each pixel's region, or -1 for none.
+
+    Regions count from 0 in reading order, and each owns at least one pixel. Where regions
+    overlap, as corner patches do, a pixel shows one of them.
+    """
+    features: Floats
+    """(regions, d) float32, within the range of float16, in which projects store them."""
+    summary: Floats
+    """(e,) float32: a feature of the whole photo, stored likewise. May be empty."""
