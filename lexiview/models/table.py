@@ -1,7 +1,8 @@
 """Models that are a table of words by blobs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -25,6 +26,10 @@ class TableModel(Model):
     unlabelled: float = DEFAULT_UNLABELLED
     precedence: Floats | None = None
     """(words, blobs): among a blob's tied words, the larger value here wins."""
+
+    def leaving(self, unlabelled: float | None) -> Self:
+        """This model with the user's `unlabelled` setting, if there is one."""
+        return self if unlabelled is None else replace(self, unlabelled=unlabelled)
 
     @cached_property
     def by_blob(self) -> Floats:

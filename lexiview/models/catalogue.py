@@ -1,0 +1,150 @@
+"""The models by name. Their modules load when first fitted."""
+
+import math
+from dataclasses import dataclass, replace
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from lexiview.errors import LexiViewError, missing_extra
+from lexiview.models.data import Training
+from lexiview.models.interface import Model, Settings
+from lexiview.models.translation import default_alpha
+from lexiview.progress import Progress, silent
+
+MAX_ALPHA = 1e9
+MAX_ITERATIONS = 100_000
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    summary: str
+    function: str
+    """`module.function` in this package."""
+    iterates: bool = False
+    has_table: bool = True
+    labels_regions: bool = True
+    needs_features: bool = False
+    uses_order: bool = False
+    """Reads the order of regions and keywords. These are the models that need sil-thot."""
+    slow: bool = False
+    """Worth keeping in the project file once fitted."""
+
+
+_WHOLE_IMAGES: dict[str, Any] = {"has_table": False, "labels_regions": False}
+_ON_FEATURES: dict[str, Any] = {"has_table": False, "needs_features": True, "slow": True}
+_THOT: dict[str, Any] = {"iterates": True, "uses_order": True, "slow": True}
+
+KINDS = {
+    "tm": Kind("TM", "The translation model (IBM Model 1)", "translation.fit", True),
+    "ntm": Kind("NTM", "TM with each word's row scaled to peak at 1", "translation.fit", True),
+    "rtm": Kind("RTM", "TM with a prior, of strength α, that evens words out", "translation.fit", True),
+    "continuous": Kind("Continuous", "Words straight from region features", "continuous.fit", **_ON_FEATURES),
+    "borrow": Kind("Borrow", "The best annotator on blobs alone", "borrowing.fit"),
+    "cmrm": Kind("CMRM", "The cross-media relevance model", "relevance.fit", **_WHOLE_IMAGES),
+    "mori": Kind("Mori", "Plain co-occurrence of words and blobs", "counts.fit_mori"),
+    "align-bw": Kind("Align B→W", "Alignment counts, blobs to words", "counts.fit_forward", True),
+    "align-wb": Kind("Align W→B", "Alignment counts, words to blobs", "counts.fit_reverse", True),
+    "align-sum": Kind("Align sum", "Alignment counts, both ways", "counts.fit_both", True),
+    "ibm2": Kind("Model 2", "IBM Model 2, which adds positions", "alignment.fit_ibm2", **_THOT),
+    "hmm": Kind("HMM", "The HMM alignment model", "alignment.fit_hmm", **_THOT),
+    "ibm4": Kind("Model 4", "IBM Model 4, on Model 1 and the HMM", "alignment.fit_ibm4", **_THOT),
+}  # fmt: skip
+
+MODIFIERS = {
+    "cooc": Kind("co-occurrence", "Spreads scores to words that go together", "cooccurrence.extend"),
+    "clir": Kind("CLIR", "Weights blobs by document frequency", "clir.by_documents"),
+    "clir-tf": Kind("CLIR (TF)", "Weights blobs by term frequency", "clir.by_terms"),
+}  # fmt: skip
+
+TRANSLATION_MODELS = ("tm", "ntm", "rtm")
+
+
+def base_name(name: str) -> str:
+    """`rtm` for `rtm+cooc`."""
+    return name.partition("+")[0]
+
+
+def kind_of(name: str) -> Kind:
+    """What a name such as `rtm` or `tm+cooc` stands for."""
+    base, plus, modifier = name.partition("+")
+    if base not in KINDS or (plus and modifier not in MODIFIERS):
+        raise LexiViewError(
+            f"There is no model '{name}'. Choose from {', '.join(KINDS)}; "
+            f"a model with a table may end in +{', +'.join(MODIFIERS)}."
+        )
+    kind = KINDS[base]
+    if not plus:
+        return kind
+    if not kind.has_table:
+        raise LexiViewError(f"+{modifier} needs a translation table, which {base} does not have.")
+    added = MODIFIERS[modifier]
+    return replace(kind, title=f"{kind.title} + {added.title}", summary=added.summary)
+
+
+def obstacle(name: str, training: Training) -> str | None:
+    """Why this model cannot be fitted here, if it cannot."""
+    kind = kind_of(name)
+    if kind.needs_features and training.images.read_features is None:
+        return f"The model '{name}' needs photos, and this corpus has only blobs."
+    if kind.uses_order and find_spec("thot") is None:
+        return str(missing_extra(f"The model '{name}'", "alignment"))
+    return None
+
+
+def best_model(training: Training) -> str:
+    return "borrow" if training.images.read_features is None else "continuous"
+
+
+def resolve(settings: Settings, training: Training) -> Settings:
+    """Check the settings, fill in defaults, and blank what the model ignores.
+
+    So two requests for the same fit come out equal.
+    """
+    name, alpha, iterations = settings.model.strip().lower(), settings.alpha, settings.iterations
+    if problem := obstacle(name, training):
+        raise LexiViewError(problem)
+    if alpha is not None and not (math.isfinite(alpha) and 0 <= alpha <= MAX_ALPHA):
+        raise LexiViewError(f"α must be between 0 and {MAX_ALPHA:,.0f}, not {alpha}.")
+    if not 0 <= iterations <= MAX_ITERATIONS:
+        raise LexiViewError(f"Iterations must be from 0 to {MAX_ITERATIONS:,}, not {iterations}.")
+    if settings.unlabelled is not None and not 0 <= settings.unlabelled <= 1:
+        raise LexiViewError(f"'unlabelled' must be between 0 and 1, not {settings.unlabelled}.")
+    alpha = default_alpha(training) if alpha is None else float(alpha)
+    return Settings(
+        name,
+        alpha if base_name(name) == "rtm" else None,
+        iterations if kind_of(name).iterates else Settings.iterations,
+        settings.unlabelled,
+    )
+
+
+def describe(settings: Settings) -> str:
+    """A short caption for resolved settings, such as `RTM, α 400, 5 iterations`."""
+    kind = kind_of(settings.model)
+    parts = [kind.title]
+    if settings.alpha is not None:
+        parts.append(f"α {settings.alpha:g}")
+    if settings.iterations != Settings.iterations:
+        parts.append(f"{settings.iterations} iteration{'s' * (settings.iterations != 1)}")
+    return ", ".join(parts)
+
+
+def fit(training: Training, settings: Settings, progress: Progress = silent) -> Model:
+    settings = resolve(settings, training)
+    base = base_name(settings.model)
+    model = _function(KINDS[base])(training, replace(settings, model=base), progress)
+    return modified(model, settings.model, training)
+
+
+def modified(model: Model, name: str, training: Training) -> Model:
+    """Apply the part of `name` after its plus sign, if there is one, to the base model."""
+    modifier = name.partition("+")[2]
+    result: Model = _function(MODIFIERS[modifier])(model, training) if modifier else model
+    return result
+
+
+def _function(kind: Kind) -> Any:
+    module, function = kind.function.split(".")
+    return getattr(import_module(f"lexiview.models.{module}"), function)
