@@ -1,0 +1,45 @@
+"""One photo to its regions and features, by any recipe.
+
+Each kind of features brings slow imports, so it is loaded only when a recipe asks for it.
+"""
+
+from pathlib import Path
+
+from lexiview.arrays import Pixels
+from lexiview.progress import Progress
+from lexiview.vision.description import Description
+from lexiview.vision.recipe import Recipe
+
+
+def long_side(recipe: Recipe) -> int:
+    """The size to which larger photos are reduced before `describe`."""
+    if recipe.features == "classic":
+        from lexiview.vision.classic import describe as classic
+
+        return classic.LONG_SIDE
+    from lexiview.vision.learned import describe as learned
+
+    return learned.LONG_SIDE
+
+
+def prepare(recipe: Recipe, weights: Path | None, progress: Progress) -> None:
+    """Do the slow set-up that `describe` needs: fetch and load a network, or compile kernels."""
+    if recipe.features == "classic":
+        from lexiview.vision.classic import describe as classic
+
+        classic.prepare(recipe, progress)
+    else:
+        from lexiview.vision.learned import describe as learned
+
+        learned.prepare(weights, progress)
+
+
+def describe(pixels: Pixels, recipe: Recipe) -> Description:
+    """Analyse (height, width, 3) pixels. Deterministic, and meant for a pool of threads."""
+    if recipe.features == "classic":
+        from lexiview.vision.classic import describe as classic
+
+        return classic.describe(pixels, recipe)
+    from lexiview.vision.learned import describe as learned
+
+    return learned.describe(pixels)

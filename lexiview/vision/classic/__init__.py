@@ -1,0 +1,1 @@
+"""The papers' regions and features: cuts, grids and corners; shape, colour and texture."""

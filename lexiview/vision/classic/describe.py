@@ -1,0 +1,42 @@
+"""A photo's regions and features by a classic recipe."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lexiview.arrays import Floats, Pixels
+from lexiview.progress import Progress
+from lexiview.vision.classic import appearance, faces, harris, ncut, shape
+from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.regions import Regions, grid
+from lexiview.vision.description import Description
+from lexiview.vision.recipe import Recipe, grid_shape
+
+LONG_SIDE = 320
+
+_CUTTERS: dict[str, Callable[[Picture], Regions]] = {"ncut": ncut.cut, "harris": harris.patches}
+_DESCRIPTORS: dict[str, Callable[[Picture, Regions], Floats]] = {
+    "shape": shape.measure,
+    "colour": appearance.colour,
+    "texture": appearance.texture,
+    "edge": appearance.edges,
+    "faces": faces.count,
+}
+
+
+def prepare(recipe: Recipe, progress: Progress) -> None:
+    """Compile the recipe's kernels, or load them from the cache, by analysing a small pattern."""
+    progress("Preparing the features", 0, 0)
+    describe((np.indices((48, 64, 3))[1] * 4).astype(np.uint8), recipe)
+
+
+def describe(pixels: Pixels, recipe: Recipe) -> Description:
+    recipe = recipe.resolved()
+    assert recipe.regions and recipe.descriptors
+    picture = Picture(pixels)
+    if recipe.regions in _CUTTERS:
+        regions = _CUTTERS[recipe.regions](picture)
+    else:
+        regions = grid(picture.shape, *grid_shape(recipe.regions))
+    features = [_DESCRIPTORS[name](picture, regions) for name in recipe.descriptors]
+    return Description(regions.map, np.hstack(features, dtype=np.float32), np.empty(0, np.float32))

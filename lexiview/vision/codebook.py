@@ -1,0 +1,134 @@
+"""The codebook, which turns a region's features into blobs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from itertools import pairwise
+
+import numpy as np
+
+from lexiview.arrays import Array, Bools, Floats, Ints
+from lexiview.errors import LexiViewError
+from lexiview.progress import Progress
+from lexiview.vision.recipe import DESCRIPTOR_WIDTHS, Recipe
+
+PAPER_BLOBS = 500
+PAPER_IMAGES = 4500
+
+_SAMPLE_VALUES = 24_000_000
+"""k-means sees at most this many numbers, unless it would then have too few regions a blob."""
+_CHUNK_VALUES = 2_000_000
+_FURTHEST = 32.0
+"""In standard deviations."""
+_GRAIN = 2.0**16
+
+
+def default_blob_count(regions: int, images: int) -> int:
+    """Blobs for classic features: the papers' 500, and fewer on a small training set."""
+    by_images = PAPER_BLOBS * (images / PAPER_IMAGES) ** 0.5
+    return max(1, min(PAPER_BLOBS, round(by_images), max(regions // 4, min(regions, 8))))
+
+
+@dataclass(frozen=True, eq=False)
+class Codebook:
+    """One or more sets of k-means centres, each over its own run of the feature columns."""
+
+    mean: Floats
+    """(d,): subtracted from the features."""
+    scale: Floats
+    """(d,): what they are then divided by."""
+    unit_length: Bools
+    """(): whether they are then scaled to length 1."""
+    centres: Floats
+    """(blobs, d) float32, with 0 outside the columns of a blob's own codebook."""
+    column_starts: Ints
+    """(codebooks + 1,)."""
+    blob_starts: Ints
+    """(codebooks + 1,)."""
+    kept: Bools
+    """(blobs,)."""
+
+    @classmethod
+    def fit(cls, features: Floats, recipe: Recipe, blobs: int, progress: Progress) -> "Codebook":
+        """Cluster the training regions' (regions, d) features into at most `blobs` a codebook."""
+        from lexiview.vision.kmeans import cluster
+
+        if not len(features):
+            raise LexiViewError("There are no training regions to make blobs from.")
+        recipe = recipe.resolved()
+        width = features.shape[1]
+        most = max(_SAMPLE_VALUES // width, 4 * blobs)
+        if len(features) > most:
+            chosen = np.random.default_rng(recipe.seed).choice(len(features), most, replace=False)
+            features = features[np.sort(chosen)]
+        learned = recipe.features != "classic"
+        mean = features.mean(axis=0, dtype=np.float64)
+        scale = np.ones(width) if learned else _spread(features)
+        points = _normalise(features, mean, scale, learned)
+
+        widths = [DESCRIPTOR_WIDTHS[name] for name in recipe.descriptors or ()]
+        columns = np.cumsum([0, *widths] if recipe.separate_codebooks else [0, width])
+        books = []
+        for first, last in pairwise(columns):
+            centres = cluster(points[:, first:last], blobs, recipe.seed, progress)
+            books.append(np.pad(centres, ((0, 0), (first, width - last))))
+        starts = np.cumsum([0, *map(len, books)])
+        kept = np.ones(starts[-1], bool)
+        return cls(mean, scale, np.array(learned), np.vstack(books), columns, starts, kept)
+
+    @property
+    def blob_count(self) -> int:
+        """Over all codebooks. Dropped blobs keep their numbers, and count."""
+        return len(self.centres)
+
+    def assign(self, features: Floats) -> Ints:
+        """(regions, codebooks) int32: each region's nearest blobs, or -1 for a dropped one."""
+        assigned = np.empty((len(features), len(self.blob_starts) - 1), np.int32)
+        centres = _whole_numbers(self.centres)
+        half_squares = np.square(centres).sum(axis=1) / 2
+        step = _CHUNK_VALUES // max(self.centres.shape)
+        for start in range(0, len(features), step):
+            chunk = features[start : start + step]
+            points = _whole_numbers(_normalise(chunk, self.mean, self.scale, self.unit_length))
+            for book in range(assigned.shape[1]):
+                blobs = slice(*self.blob_starts[book : book + 2])
+                columns = slice(*self.column_starts[book : book + 2])
+                nearness = points[:, columns] @ centres[blobs, columns].T
+                nearness -= half_squares[blobs]
+                assigned[start : start + step, book] = blobs.start + nearness.argmax(axis=1)
+        assigned[~self.kept[assigned]] = -1
+        return assigned
+
+    def keeping(self, kept: Bools) -> "Codebook":
+        """This codebook with only the blobs marked in (blobs,) `kept`."""
+        return replace(self, kept=self.kept & kept)
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Codebook":
+        return cls(**arrays)
+
+
+def _spread(features: Floats) -> Floats:
+    """Each column's standard deviation; 1 where that is only rounding, so that it stays small."""
+    deviation = features.std(axis=0, dtype=np.float64)
+    return np.where(deviation > 1e-3, deviation, 1.0)
+
+
+def _normalise(features: Floats, mean: Floats, scale: Floats, unit_length: bool | Bools) -> Floats:
+    points = np.array(features, np.float32, order="C")
+    points -= mean.astype(np.float32)
+    points /= scale.astype(np.float32)
+    if unit_length:
+        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+    return np.clip(points, -_FURTHEST, _FURTHEST, out=points)
+
+
+def _whole_numbers(points: Floats) -> Floats:
+    """Scaled to integers whose dot products float64 holds exactly.
+
+    BLAS sums in an order that varies with the batch and the threads. Without rounding error
+    that order cannot matter, so a region's blob depends on the region alone.
+    """
+    return np.rint(points * np.float32(_GRAIN), dtype=np.float64)
