@@ -1,0 +1,1 @@
+"""Regions and features from the DINOv2 network."""

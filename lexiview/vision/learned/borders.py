@@ -1,0 +1,96 @@
+"""From groups of patches to regions of pixels, whose borders follow the photo's edges."""
+
+import numba
+import numpy as np
+from scipy import ndimage
+from skimage import color, measure
+
+from lexiview.arrays import Floats, Ints, Pixels
+
+_SHARPNESS = 10.0
+"""Turns a patch's cosine with each nearby group into its share in that group."""
+_REACH = 1.5
+"""How far a share spreads over even colour, in patches."""
+_EDGE = 25.0
+"""The colour difference, in Lab units, that resists as much as `_REACH` does."""
+_ROUNDING = 0.12
+"""How far shares spread whatever the colour, in patches. It smooths the borders."""
+_SPECK = 0.7
+"""A piece under this many patches in area joins its surroundings."""
+
+
+def draw_regions(pixels: Pixels, patches: Floats, groups: Ints) -> Ints:
+    """(height, width): each pixel's group. A group may be left with no pixel.
+
+    `patches` is (rows, columns, d), of unit length, and `groups` is (rows, columns).
+    """
+    height, width = pixels.shape[:2]
+    patch_side = np.sqrt(height * width / groups.size)
+    shares = _enlarge(_patch_shares(patches, groups), height, width)
+    lab = ndimage.gaussian_filter(color.rgb2lab(pixels / np.float32(255)), (0.7, 0.7, 0))
+    reach = _REACH * patch_side
+    across, down = (
+        1 + reach / _EDGE * np.sqrt(np.einsum("yxc,yxc->yx", step, step))
+        for step in (np.diff(lab, axis=1), np.diff(lab, axis=0))
+    )
+    # The domain transform of Gastal and Oliveira (2011): ever shorter passes hide each other's
+    # streaks.
+    for sigma in reach * np.array([0.87, 0.44, 0.22]):
+        rate = np.float32(-np.sqrt(2) / sigma)
+        _spread(shares, np.exp(rate * across, dtype="f"), np.exp(rate * down, dtype="f"))
+    even = np.exp(-np.sqrt(2) / (_ROUNDING * patch_side))
+    _spread(shares, np.full(across.shape, even, "f"), np.full(down.shape, even, "f"))
+    return _absorb_specks(shares.argmax(axis=2), _SPECK * patch_side**2)
+
+
+def _patch_shares(patches: Floats, groups: Ints) -> Floats:
+    """(rows, columns, groups): a patch on a border is shared by the groups that it resembles."""
+    member = groups[..., None] == np.arange(groups.max() + 1)
+    centres = np.tensordot(member.astype(np.float32), patches, ([0, 1], [0, 1]))
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True)
+    shares = np.exp(_SHARPNESS * (patches @ centres.T)) * ndimage.maximum_filter(member, (3, 3, 1))
+    return np.asarray(shares / shares.sum(axis=2, keepdims=True), np.float32)
+
+
+def _enlarge(shares: Floats, height: int, width: int) -> Floats:
+    """Bilinear interpolation of (rows, columns, groups), as two matrix products."""
+
+    def weights(source: int, target: int) -> Floats:
+        places = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
+        return np.maximum(1 - np.abs(places[:, None] - np.arange(source)), 0).astype(np.float32)
+
+    wide = weights(shares.shape[1], width) @ shares
+    return np.asarray(np.tensordot(weights(len(shares), height), wide, 1))
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
+def _spread(shares: Floats, across: Floats, down: Floats) -> None:
+    """Pull each pixel towards its neighbour, in each of the four directions, in place."""
+    height, width, _ = shares.shape
+    for y in range(height):
+        for x in range(1, width):
+            _pull(shares[y, x], shares[y, x - 1], across[y, x - 1])
+        for x in range(width - 2, -1, -1):
+            _pull(shares[y, x], shares[y, x + 1], across[y, x])
+    for y in range(1, height):
+        for x in range(width):
+            _pull(shares[y, x], shares[y - 1, x], down[y - 1, x])
+    for y in range(height - 2, -1, -1):
+        for x in range(width):
+            _pull(shares[y, x], shares[y + 1, x], down[y, x])
+
+
+@numba.njit(inline="always")  # type: ignore[untyped-decorator]
+def _pull(pixel: Floats, neighbour: Floats, weight: float) -> None:
+    for k in range(len(pixel)):
+        pixel[k] += weight * (neighbour[k] - pixel[k])
+
+
+def _absorb_specks(regions: Ints, smallest: float) -> Ints:
+    pieces = measure.label(regions, background=-1, connectivity=1)
+    areas = np.bincount(pieces.ravel())
+    specks = (areas < min(smallest, areas.max()))[pieces]
+    if not specks.any():
+        return regions
+    nearest = ndimage.distance_transform_edt(specks, return_distances=False, return_indices=True)
+    return np.asarray(regions[tuple(nearest)])
