@@ -131,4 +131,4 @@ def _whole_numbers(points: Floats) -> Floats:
     BLAS sums in an order that varies with the batch and the threads. Without rounding error
     that order cannot matter, so a region's blob depends on the region alone.
     """
-    return np.rint(points * np.float32(_GRAIN), dtype=np.float64)
+    return np.rint(points * np.float32(_GRAIN)).astype(np.float64)

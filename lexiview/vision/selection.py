@@ -39,4 +39,4 @@ def information_gain(blob_counts: Sparse, keywords: Sparse) -> Floats:
 
 
 def _entropy(*probabilities: Floats) -> Floats:
-    return np.asarray(sum(entr(np.maximum(p, 0)) for p in probabilities)) / math.log(2)
+    return np.asarray(sum(entr(np.maximum(p, 0)) for p in probabilities) / math.log(2))

@@ -33,8 +33,8 @@ class Regions:
 
     def means(self, planes: Floats) -> Floats:
         """(regions, channels): each region's mean of (height, width, channels) values."""
-        sums: Floats = self.members @ planes.reshape(self.map.size, -1)
-        return sums / np.diff(self.members.indptr)[:, None]
+        sums = self.members @ planes.reshape(self.map.size, -1)
+        return np.asarray(sums / np.diff(self.members.indptr)[:, None])
 
 
 def grid(shape: tuple[int, int], rows: int, columns: int) -> Regions:
