@@ -1,18 +1,22 @@
 """The authors and licences of photos, from a CREDITS.csv beside the source."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
 from lexiview.corpus.columns import image_column, is_header
 from lexiview.corpus.entries import Corpus
-from lexiview.corpus.files import find_file
+from lexiview.corpus.files import photo_name
 from lexiview.corpus.sheets import read_sheet
 from lexiview.progress import Progress
 
+_NAMES = ("CREDITS.csv", "Credits.csv", "credits.csv")
+
 
 def add_credits(corpus: Corpus, folder: Path, progress: Progress) -> Corpus:
-    """Give each entry its row of `folder`'s CREDITS.csv, whose paths are relative to `folder`."""
-    path = find_file(folder, "credits.csv")
+    """Give each entry its row of the CREDITS.csv in `folder`, or else in the folder above."""
+    paths = (home / name for home in (folder, folder.parent) for name in _NAMES)
+    path = next(filter(os.path.isfile, paths), None)
     if not path or not (sheet := read_sheet(path, is_header, progress)):
         return corpus
     _, header = next(sheet.rows)
@@ -20,7 +24,7 @@ def add_credits(corpus: Corpus, folder: Path, progress: Progress) -> Corpus:
     credits = {}
     for _, cells in sheet.rows:
         row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
-        photo = folder / row.pop(key).replace("\\", "/")
+        photo = path.parent / photo_name(row.pop(key))
         credits[photo] = tuple(row.items())
     entries = (
         replace(entry, credit=credits[entry.photo]) if entry.photo in credits else entry

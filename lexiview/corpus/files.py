@@ -2,24 +2,25 @@
 
 import os
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
-import charset_normalizer
 from defusedxml import DefusedXmlException, ElementTree
 
+from lexiview.corpus.entries import Skipped
 from lexiview.errors import LexiViewError
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+from lexiview.photos.text import decode
 
 
 def read_text(path: Path) -> str:
     """The file's text, without a byte-order mark."""
-    text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10).best()
+    text = decode(path.read_bytes())
     if text is None:
         raise LexiViewError(f"{path}: this is not text in a known encoding. Save it as UTF-8.")
-    return str(text)
+    return text
 
 
 def read_xml(path: Path) -> Element:
@@ -41,6 +42,20 @@ def find_file(folder: Path, *names: str) -> Path | None:
     """The first of the lower-case `names` that `folder` holds, in any letter case."""
     matches = (p for name in names for p in visible_files(folder, name) if p.name.lower() == name)
     return next(matches, None)
+
+
+@contextmanager
+def skipping(name: str, skipped: list[Skipped]) -> Iterator[None]:
+    """Add `name` to `skipped` if reading it fails: one bad file must not stop an import."""
+    try:
+        yield
+    except (LexiViewError, OSError) as error:
+        skipped.append(Skipped(name, str(error)))
+
+
+def photo_name(path: str) -> str:
+    """An `Entry.name` from a path that any system wrote."""
+    return path.replace("\\", "/").removeprefix("./")
 
 
 class PhotoFinder:

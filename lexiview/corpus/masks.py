@@ -1,25 +1,26 @@
 """True masks, which only ever score a model."""
 
 import json
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from lexiview.arrays import Bools, Ints
 from lexiview.corpus.files import find_file, read_text
 from lexiview.corpus.keywords import normalise
 from lexiview.errors import LexiViewError
+from lexiview.photos.opening import open_image
 
 NOT_SCORED = -1
 BACKGROUND = "background"
 
 
-def read_classes(folder: Path) -> tuple[str, ...]:
-    """The lines of `folder`'s classes.txt, if it has one."""
-    path = find_file(folder, "classes.txt")
+def read_classes(folder: Path, *names: str) -> tuple[str, ...]:
+    """The lines of the first of the files `names` that `folder` has."""
+    path = find_file(folder, *names)
     return tuple(map(normalise, read_text(path).rstrip().splitlines())) if path else ()
 
 
@@ -28,13 +29,12 @@ def load_mask(mask: Path | str, size: tuple[int, int]) -> Ints:
 
     `size` is the upright photo's (width, height).
     """
-    classes = _draw(mask) if isinstance(mask, str) else _read_png(mask)
-    if classes.shape[::-1] != tuple(size):
-        raise LexiViewError(
-            f"{'COCO annotations' if isinstance(mask, str) else mask}: the mask is "
-            f"{classes.shape[1]} × {classes.shape[0]}, "
-            f"but the upright photo is {size[0]} × {size[1]}."
-        )
+    if isinstance(mask, str):
+        drawing = json.loads(mask)
+        _check_size("COCO annotations", drawing["size"], size)
+        return _draw(drawing["shapes"], size)
+    classes = read_index_image(mask)
+    _check_size(mask, classes.shape[::-1], size)
     return classes
 
 
@@ -43,12 +43,10 @@ def shapes_text(size: tuple[int, int], shapes: Sequence[tuple[int, Any]]) -> str
     return json.dumps({"size": size, "shapes": shapes}, separators=(",", ":"))
 
 
-def _read_png(path: Path) -> Ints:
-    try:
-        with Image.open(path) as image:
-            values = np.asarray(image)
-    except OSError as error:
-        raise LexiViewError(f"{path}: {error}") from error
+def read_index_image(path: Path) -> Ints:
+    """(height, width) int16 values of a palette, 8-bit or 16-bit image; -1 for the highest."""
+    with open_image(path) as image:
+        values = np.asarray(image)
     if values.ndim == 3:
         if values.shape[2] > 2 and (values[..., 1:3] != values[..., :1]).any():
             raise LexiViewError(f"{path}: a mask must hold class numbers, but this holds colours.")
@@ -60,20 +58,37 @@ def _read_png(path: Path) -> Ints:
     return classes
 
 
-def _draw(text: str) -> Ints:
-    drawing = json.loads(text)
-    width, height = drawing["size"]
-    classes = np.zeros((height, width), np.int16)
-    for number, segmentation in drawing["shapes"]:
-        classes[_covered(segmentation, width, height)] = number
-    return classes
+def _check_size(mask: object, found: Sequence[int], wanted: tuple[int, int]) -> None:
+    if tuple(found) != tuple(wanted):
+        raise LexiViewError(
+            f"{mask}: the mask is {found[0]} × {found[1]}, "
+            f"but the upright photo is {wanted[0]} × {wanted[1]}."
+        )
 
 
-def _covered(segmentation: Any, width: int, height: int) -> Bools:
+def _draw(shapes: list[tuple[int, Any]], size: tuple[int, int]) -> Ints:
+    classes = np.zeros(size[::-1], np.int16, order="F")  # the order of COCO's runs
+    try:
+        for number, segmentation in shapes:
+            classes[_covered(segmentation, size)] = number
+    except (KeyError, TypeError, ValueError) as error:
+        raise LexiViewError(f"COCO annotations: a segmentation is not valid ({error}).") from error
+    return np.ascontiguousarray(classes)
+
+
+def _covered(segmentation: Any, size: tuple[int, int]) -> Bools:
     from pycocotools import mask as rle
 
+    width, height = size
     if isinstance(segmentation, list):
+        # pycocotools walks along each edge, so a wild corner would take all the memory.
+        if not all(abs(value) <= 10 * max(size) for polygon in segmentation for value in polygon):
+            raise ValueError("a corner lies far outside the photo")
         segmentation = rle.merge(rle.frPyObjects(segmentation, height, width))
-    elif isinstance(segmentation["counts"], list):
+    _check_size("COCO annotations", segmentation["size"][::-1], size)
+    if isinstance(runs := segmentation["counts"], list):
+        if sum(runs) != width * height or min(runs) < 0:
+            raise ValueError("its runs do not fill the photo")
         segmentation = rle.frPyObjects(segmentation, height, width)
-    return np.asarray(rle.decode(segmentation), bool)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # from NumPy 2
+        return np.asarray(rle.decode(segmentation), bool)

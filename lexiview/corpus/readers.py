@@ -7,17 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from lexiview.corpus import mulan, table
+from lexiview.corpus import coco, corel, folder, mulan, table, voc
 from lexiview.corpus.counting import counted
 from lexiview.corpus.credits import add_credits
 from lexiview.corpus.entries import Corpus, Entry, Skipped
+from lexiview.corpus.keyframes import expand_videos
 from lexiview.corpus.pairs import find_test
 from lexiview.corpus.splits import fill_split
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_IMAGES, MAX_WORDS, check_limit
 from lexiview.progress import Progress, silent
 
-__all__ = ["READERS", "find_test", "read_corpus"]
+__all__ = ["READERS", "find_test", "read_corpus", "read_photos"]
+
+_TAGGING_ADVICE = (
+    " Add a keywords.csv with the columns image and keywords, or put a .txt of tags beside each "
+    "photo. To use a table or a COCO file of another name, open that file."
+)
 
 
 class Reader(Protocol):
@@ -30,7 +36,7 @@ class Reader(Protocol):
         """The corpus as the source states it. Photos need not exist, nor names differ."""
 
 
-READERS: tuple[Reader, ...] = (table, mulan)
+READERS: tuple[Reader, ...] = (table, corel, mulan, coco, voc, folder)
 """The first that locates something in a source reads it."""
 
 
@@ -47,10 +53,21 @@ def read_corpus(source: Path, test: Path | None = None, progress: Progress = sil
     if test is not None:
         with _reported(test):
             corpus = _join(corpus, _read(test, progress)[0], test)
-    corpus = _finish(corpus, source, progress)
     if not any(entry.keywords for entry in corpus.entries):
-        raise LexiViewError(f"{source}: no image has a keyword.")
-    return corpus
+        advice = _TAGGING_ADVICE if corpus.format == folder.FORMAT else ""
+        causes = "".join(f" Skipped {s.name}: {s.reason.rstrip('.')}." for s in corpus.skipped[:1])
+        raise LexiViewError(f"{source}: no image has a keyword.{causes}{advice}")
+    return _finish(fill_split(corpus), source)
+
+
+def read_photos(path: Path, progress: Progress = silent) -> Corpus:
+    """A photo, a video, or all of those under a folder, as test images. Keywords are optional."""
+    with _reported(path):
+        if not folder.locate(path := _existing(path)):
+            raise LexiViewError(f"{path}: this is not a photo, a video or a folder.")
+        corpus = _completed(folder.read(path, progress, untagged_videos=True), path, progress)
+    entries = tuple(replace(entry, split="test") for entry in corpus.entries)
+    return _finish(replace(corpus, entries=entries), path)
 
 
 @contextmanager
@@ -61,29 +78,40 @@ def _reported(source: Path) -> Iterator[None]:
         raise LexiViewError(f"{error.filename or source}: {error.strerror or error}.") from error
 
 
+def _existing(path: Path) -> Path:
+    path.stat()
+    return Path(os.path.abspath(path))  # noqa: PTH100 - photos lie beside a link, not its target
+
+
 def _read(source: Path, progress: Progress) -> tuple[Corpus, Path]:
     """The corpus, and the file or folder that it came from."""
-    source.stat()
-    source = Path(os.path.abspath(source))  # noqa: PTH100 - photos lie beside a link, not its target
+    source = _existing(source)
     for reader in READERS:
         if path := reader.locate(source):
-            folder = path if path.is_dir() else path.parent
-            corpus = add_credits(reader.read(path, progress), folder, progress)
-            return _without_missing(corpus, path, progress), path
+            return _completed(reader.read(path, progress), path, progress), path
     raise LexiViewError(
         f"{source}: this is not a source that LexiView reads. Choose a keyword table (CSV, TSV or "
         "xlsx), an ARFF or COCO file, or a folder of tagged photos, Pascal VOC or Corel files."
     )
 
 
-def _without_missing(corpus: Corpus, source: Path, progress: Progress) -> Corpus:
+def _completed(corpus: Corpus, path: Path, progress: Progress) -> Corpus:
+    """What every format needs after its reader."""
+    corpus = add_credits(corpus, path if path.is_dir() else path.parent, progress)
+    return _require_images(expand_videos(_without_missing(corpus, progress), progress), path)
+
+
+def _without_missing(corpus: Corpus, progress: Progress) -> Corpus:
     entries, skipped = [], list(corpus.skipped)
     for entry in counted(corpus.entries, progress, "Checking photos"):
         if entry.photo and not os.path.isfile(entry.photo):  # noqa: PTH113 - this never raises
             skipped.append(Skipped(entry.name, f"there is no file {entry.photo}"))
+        elif isinstance(entry.mask, Path) and not os.path.isfile(entry.mask):  # noqa: PTH113
+            skipped.append(Skipped(f"the mask of {entry.name}", f"there is no file {entry.mask}"))
+            entries.append(replace(entry, mask=None))
         else:
             entries.append(entry)
-    return _require_images(replace(corpus, entries=tuple(entries), skipped=tuple(skipped)), source)
+    return replace(corpus, entries=tuple(entries), skipped=tuple(skipped))
 
 
 def _require_images(corpus: Corpus, source: Path) -> Corpus:
@@ -113,10 +141,9 @@ def _join(train: Corpus, test: Corpus, source: Path) -> Corpus:
     )
 
 
-def _finish(corpus: Corpus, source: Path, progress: Progress) -> Corpus:
+def _finish(corpus: Corpus, source: Path) -> Corpus:
     words = {word for entry in corpus.entries for word in entry.keywords}
     check_limit(source, len(words), MAX_WORDS, "words")
-    corpus = fill_split(corpus)
     check_limit(source, len(corpus.entries), MAX_IMAGES, "images")
     return replace(corpus, entries=tuple(_named_apart(corpus.entries)))
 

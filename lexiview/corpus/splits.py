@@ -1,12 +1,12 @@
 """Which images are for training and which for testing."""
 
 import hashlib
-import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
 from lexiview.corpus.entries import Corpus, Split
+from lexiview.corpus.keyframes import file_and_time
 
 TEST_SHARE = 0.2
 _PARTS = {
@@ -22,12 +22,6 @@ def part_named(label: str) -> str | None:
     return _PART_OF.get(label.lower().rstrip("0123456789_- "))
 
 
-def part_within(name: str) -> str | None:
-    """The part that a file's name, such as "instances_val2017", mentions last."""
-    words = re.findall("[a-z]+", name.lower())
-    return next((_PART_OF[word] for word in reversed(words) if word in _PART_OF), None)
-
-
 def splits_of(parts: Iterable[str | None]) -> dict[str | None, Split | None]:
     """The side of the split for each of a source's `parts`.
 
@@ -38,8 +32,8 @@ def splits_of(parts: Iterable[str | None]) -> dict[str | None, Split | None]:
 
 
 def hashed_split(name: str) -> Split:
-    """A side that depends on nothing but `name`."""
-    text = unicodedata.normalize("NFC", name).encode(errors="surrogatepass")
+    """A side that depends on nothing but `name`, and is the same for all frames of a video."""
+    text = unicodedata.normalize("NFC", file_and_time(name)[0]).encode(errors="surrogatepass")
     number = int.from_bytes(hashlib.sha256(text).digest()[:4])
     return "test" if number < TEST_SHARE * 2**32 else "train"
 

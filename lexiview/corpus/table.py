@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from lexiview.corpus.columns import YES, Columns, find_columns, is_header
 from lexiview.corpus.counting import counted
 from lexiview.corpus.entries import Corpus, Entry, Skipped, Split
-from lexiview.corpus.files import PhotoFinder, find_file
+from lexiview.corpus.files import PhotoFinder, find_file, photo_name
+from lexiview.corpus.keyframes import file_and_time
 from lexiview.corpus.keywords import distinct, split_keywords
 from lexiview.corpus.masks import read_classes
 from lexiview.corpus.sheets import WORKBOOK_SUFFIXES, Row, read_sheet
@@ -23,7 +24,9 @@ _SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES, ".txt")
 def locate(source: Path) -> Path | None:
     """The table that `source` is or holds."""
     if source.is_dir():
-        return find_file(source, *(f"keywords{suffix}" for suffix in _SUFFIXES[:-1]))
+        return find_file(
+            source, *(f"keywords{suffix}" for suffix in _SUFFIXES[:-1]), "annotations.csv"
+        )
     return source if source.suffix.lower() in _SUFFIXES else None
 
 
@@ -37,7 +40,7 @@ def read(path: Path, progress: Progress) -> Corpus:
             f"The headings are: {', '.join(header[:20])}."
         )
     _check_widths(path, header, rows, columns, delimiter)
-    names = [name.replace("\\", "/").removeprefix("./") for name in cells[columns.image]]
+    names = [photo_name(name) for name in cells[columns.image]]
     check_limit(path, len(set(names)), MAX_IMAGES, "images")
     keywords = _keywords(header, rows, cells, columns, one_a_row=len(rows) >= 1.5 * len(set(names)))
     blank = [""] * len(rows)
@@ -53,19 +56,20 @@ def read(path: Path, progress: Progress) -> Corpus:
             skipped.append(Skipped(f"line {rows[n][0]}", "the row names no image"))
             continue
         split = splits[n] or first_split.get(name)
-        mask = finder.find(masks[n].replace("\\", "/")) if masks[n] else None
+        mask = finder.find(photo_name(masks[n])) if masks[n] else None
         if old := entries.get((name, split)):
             words = distinct(old.keywords + keywords[n])
             entries[name, split] = replace(old, keywords=words, mask=old.mask or mask)
         else:
-            entries[name, split] = Entry(name, keywords[n], split, finder.find(name), mask=mask)
+            file, time = file_and_time(name)
+            entries[name, split] = Entry(name, keywords[n], split, finder.find(file), time, mask)
 
-    classes = read_classes(path.parent) if any(masks) else ()
+    classes = read_classes(path.parent, "classes.txt") if any(masks) else ()
     if any(masks) and not classes:
         raise LexiViewError(
             f"{path}: masks need a classes.txt beside it, with a class on each line."
         )
-    title = path.parent.name if path.stem.lower() == "keywords" else path.stem
+    title = path.parent.name if path.stem.lower() in ("keywords", "annotations") else path.stem
     return Corpus(title, "keyword table", tuple(entries.values()), tuple(skipped), classes)
 
 
