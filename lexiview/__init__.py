@@ -1,1 +1,28 @@
-"""LexiView: word–blob translation tables for tagged photos."""
+"""LexiView: word–blob translation tables for tagged photos. See docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lexiview.errors import LexiViewError
+from lexiview.version import __version__
+
+if TYPE_CHECKING:
+    from lexiview.api import annotate, build, evaluate, export_set, figures, load
+
+__all__ = [
+    "LexiViewError",
+    "__version__",
+    "annotate",
+    "build",
+    "evaluate",
+    "export_set",
+    "figures",
+    "load",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # NumPy and SciPy load on first use, so that `lexiview --help` answers at once.
+    if name in __all__:
+        return getattr(import_module("lexiview.api"), name)
+    raise AttributeError(f"module 'lexiview' has no attribute '{name}'")

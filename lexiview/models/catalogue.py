@@ -39,8 +39,12 @@ _THOT: dict[str, Any] = {"iterates": True, "uses_order": True, "slow": True}
 KINDS = {
     "tm": Kind("TM", "The translation model (IBM Model 1)", "translation.fit", True),
     "ntm": Kind("NTM", "TM with each word's row scaled to peak at 1", "translation.fit", True),
-    "rtm": Kind("RTM", "TM with a prior, of strength α, that evens words out", "translation.fit", True),
-    "continuous": Kind("Continuous", "Words straight from region features", "continuous.fit", **_ON_FEATURES),
+    "rtm": Kind(
+        "RTM", "TM with a prior, of strength α, that evens words out", "translation.fit", True
+    ),
+    "continuous": Kind(
+        "Continuous", "Words straight from region features", "continuous.fit", **_ON_FEATURES
+    ),
     "borrow": Kind("Borrow", "The best annotator on blobs alone", "borrowing.fit"),
     "cmrm": Kind("CMRM", "The cross-media relevance model", "relevance.fit", **_WHOLE_IMAGES),
     "mori": Kind("Mori", "Plain co-occurrence of words and blobs", "counts.fit_mori"),
@@ -50,13 +54,15 @@ KINDS = {
     "ibm2": Kind("Model 2", "IBM Model 2, which adds positions", "alignment.fit_ibm2", **_THOT),
     "hmm": Kind("HMM", "The HMM alignment model", "alignment.fit_hmm", **_THOT),
     "ibm4": Kind("Model 4", "IBM Model 4, on Model 1 and the HMM", "alignment.fit_ibm4", **_THOT),
-}  # fmt: skip
+}
 
 MODIFIERS = {
-    "cooc": Kind("co-occurrence", "Spreads scores to words that go together", "cooccurrence.extend"),
+    "cooc": Kind(
+        "co-occurrence", "Spreads scores to words that go together", "cooccurrence.extend"
+    ),
     "clir": Kind("CLIR", "Weights blobs by document frequency", "clir.by_documents"),
     "clir-tf": Kind("CLIR (TF)", "Weights blobs by term frequency", "clir.by_terms"),
-}  # fmt: skip
+}
 
 TRANSLATION_MODELS = ("tm", "ntm", "rtm")
 

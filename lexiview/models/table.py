@@ -131,7 +131,7 @@ def _mean_cells(table: Floats, region_blobs: Sparse, regions: Ints, words: Ints)
     """For each region, the mean of table[its word, k] over its blobs k."""
     first, last = region_blobs.indptr[regions], region_blobs.indptr[regions + 1]
     if len(region_blobs.indices) == region_blobs.shape[0] and (last - first == 1).all():
-        return table[words, region_blobs.indices[first]]
+        return np.asarray(table[words, region_blobs.indices[first]])
     pair = np.repeat(np.arange(len(regions)), last - first)
     cells = table[words[pair], region_blobs.indices[spans(first, last)]]
-    return np.bincount(pair, cells, len(regions)) / np.maximum(last - first, 1)
+    return np.asarray(np.bincount(pair, cells, len(regions)) / np.maximum(last - first, 1))

@@ -1,0 +1,114 @@
+"""Scoring one model on the test images."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.evaluation.regions import RegionMetrics, Truth, score_regions
+from lexiview.models.data import Images
+from lexiview.models.interface import Model
+from lexiview.models.scoring import ANNOTATION_LENGTH, WordMetrics, best_words, precision_curves
+from lexiview.progress import Progress, silent
+
+_CHUNK_CELLS = 1_000_000
+_RANKED_CELLS = 64_000_000
+RECALL_LEVELS = np.linspace(0, 1, 11)
+
+
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """The test images, and what is true of them."""
+
+    images: Images
+    """Those with keywords."""
+    keywords: Sparse
+    masked: Images
+    """Those with a true mask."""
+    truth: Truth | None
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    words: WordMetrics
+    average_precision: Floats
+    """(words,): NaN for a word that no test image has."""
+    precision_at_recall: Floats
+    """(words, 11): the best precision at each of RECALL_LEVELS or beyond. NaN likewise."""
+    regions: RegionMetrics | None
+
+    @property
+    def mean_average_precision(self) -> float:
+        scored = self.words.scored
+        return float(self.average_precision[scored].mean()) if scored.any() else 0.0
+
+    def figures(self) -> dict[str, float]:
+        """The headline numbers, under the names that `evaluate --json` prints."""
+        summary = self.words.summary()
+        figures = {
+            "precision": summary.precision,
+            "recall": summary.recall,
+            "f1": summary.f1,
+            "n_plus": summary.n_plus,
+            "map": self.mean_average_precision,
+            "words": summary.words,
+        }
+        if self.regions:
+            figures["pixel_accuracy"] = self.regions.pixel_accuracy
+            figures["class_accuracy"] = self.regions.class_accuracy
+            figures["miou"] = self.regions.miou
+        return figures
+
+
+def annotate(model: Model, images: Images, progress: Progress = silent) -> tuple[Ints, Floats]:
+    """Each image's five best words and their scores, both (images, at most 5)."""
+    shape = len(images), min(ANNOTATION_LENGTH, len(model.words))
+    words, scores = np.empty(shape, np.int32), np.empty(shape)
+    for rows, chunk in images.chunks(_chunk_size(model)):
+        progress("Annotating", rows.start, len(images))
+        if len(chunk):
+            words[rows], scores[rows] = best_words(model.image_scores(chunk))
+    return words, scores
+
+
+def word_scores(model: Model, images: Images, words: Ints, progress: Progress = silent) -> Floats:
+    """(images, len(words)): the image scores of just these words."""
+    scores = np.empty((len(images), len(words)), order="F")
+    for rows, chunk in images.chunks(_chunk_size(model)):
+        progress("Scoring", rows.start, len(images))
+        if len(chunk):
+            scores[rows] = model.image_scores(chunk)[:, words]
+    return scores
+
+
+def word_metrics(model: Model, holdout: Holdout, progress: Progress = silent) -> WordMetrics:
+    """The quick part of `evaluate`: everything that the five best words decide."""
+    return WordMetrics.of(annotate(model, holdout.images, progress)[0], holdout.keywords)
+
+
+def evaluate(
+    model: Model, holdout: Holdout, labels_regions: bool = True, progress: Progress = silent
+) -> Evaluation:
+    metrics = word_metrics(model, holdout, progress)
+    average = np.full(len(model.words), np.nan)
+    at_recall = np.full((len(model.words), len(RECALL_LEVELS)), np.nan)
+    scored = np.flatnonzero(metrics.scored)
+    # Ranking needs all of a word's scores at once, so a huge test set goes a block of words a time.
+    step = max(1, _RANKED_CELLS // max(len(holdout.images), 1))
+    for start in range(0, len(scored), step):
+        words = scored[start : start + step]
+        scores = word_scores(model, holdout.images, words, progress)
+        curves = precision_curves(scores, holdout.keywords[:, words])
+        for word, curve in zip(words, curves, strict=True):
+            average[word] = curve.mean()
+            found = np.maximum(np.ceil(RECALL_LEVELS * len(curve) - 1e-9).astype(int), 1)
+            at_recall[word] = np.maximum.accumulate(curve[::-1])[::-1][found - 1]
+    regions = None
+    if labels_regions and holdout.truth:
+        labels = model.label_regions(holdout.masked).words
+        regions = score_regions(labels, model.words, holdout.truth)
+    return Evaluation(metrics, average, at_recall, regions)
+
+
+def _chunk_size(model: Model) -> int:
+    return min(2048, max(64, _CHUNK_CELLS // len(model.words)))

@@ -1,0 +1,91 @@
+"""Builds that start from paths: a source, the project's own source again, or loose photos."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lexiview.corpus.entries import Corpus, Entry
+from lexiview.corpus.readers import read_corpus, read_photos
+from lexiview.errors import LexiViewError
+from lexiview.locations import data_folder
+from lexiview.progress import Progress, silent
+from lexiview.project.build import Build
+from lexiview.project.database import SUFFIX, path_key
+from lexiview.project.listing import located
+from lexiview.project.project import Project
+
+
+def home_of(source: Path) -> Path:
+    """Where a source that was given no project file keeps one, in the user's data folder."""
+    source = source.resolve()
+    if source.name.lower() == "keywords.csv":
+        source = source.parent
+    return data_folder() / "projects" / path_key(source) / f"{source.stem}{SUFFIX}"
+
+
+def from_source(
+    source: Path, test: Path | None = None, path: Path | None = None, progress: Progress = silent
+) -> Build:
+    corpus = read_corpus(source, test, progress)
+    sources = tuple(given.resolve() for given in (source, test) if given)
+    return Build(corpus, path or home_of(source), sources=sources)
+
+
+def from_own_source(project: Project, progress: Progress = silent) -> Build:
+    """Takes in the photos and keywords that were added or changed since the last build."""
+    sources = [located(project.path.parent, source) for source in project.meta["sources"]]
+    if not sources:
+        raise LexiViewError(f"{project.path}: it was not built from a source on disk.")
+    build = from_source(
+        sources[0], sources[1] if len(sources) > 1 else None, project.path, progress
+    )
+    return replace(build, recipe=project.analysis.recipe)
+
+
+def with_photos(project: Project, paths: Sequence[Path], progress: Progress = silent) -> Build:
+    """Adds loose photos, to be labelled but never trained on or scored."""
+    _need_photos(project)
+    entries = project.entries()
+    names, present = set(project.names), {(entry.photo, entry.time) for entry in entries}
+    added = [entry for entry, loose in zip(entries, project.listing.added, strict=True) if loose]
+    for path in paths:
+        for entry in read_photos(path, progress).entries:
+            if (entry.photo, entry.time) in present:
+                continue
+            name, copy = f"added/{entry.name}", 1
+            while name in names:
+                copy += 1
+                name = f"added/{copy}/{entry.name}"
+            names.add(name)
+            present.add((entry.photo, entry.time))
+            added.append(replace(entry, name=name, keywords=(), split="test"))
+    return _keeping_source(project, entries, added)
+
+
+def without_added_photos(project: Project) -> Build:
+    return _keeping_source(project, project.entries(), [])
+
+
+def on_codebook_of(
+    project: Project, photos: Path, path: Path, progress: Progress = silent
+) -> Build:
+    """A scratch project of new photos, whose blobs mean what they do in `project`."""
+    _need_photos(project)
+    corpus = read_photos(photos, progress)
+    entries = tuple(replace(entry, split="test") for entry in corpus.entries)
+    corpus = replace(corpus, entries=entries, split_given=True)
+    return Build(corpus, path, project.analysis.recipe, borrowed=project.analysis)
+
+
+def _need_photos(project: Project) -> None:
+    if not project.has_photos:
+        raise LexiViewError(f"{project.path}: it was built from blobs, so it cannot label photos.")
+
+
+def _keeping_source(project: Project, entries: Sequence[Entry], added: Sequence[Entry]) -> Build:
+    meta = project.meta
+    own = tuple(e for e, loose in zip(entries, project.listing.added, strict=True) if not loose)
+    skipped, classes = tuple(project.skipped), tuple(meta["classes"])
+    corpus = Corpus(meta["name"], meta["format"], own, skipped, classes, None, meta["split_given"])
+    recipe = project.analysis.recipe
+    return Build(corpus, project.path, recipe, added=tuple(added), check_photos=False)
