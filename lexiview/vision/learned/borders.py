@@ -63,7 +63,7 @@ def _enlarge(shares: Floats, height: int, width: int) -> Floats:
     return np.asarray(np.tensordot(weights(len(shares), height), wide, 1))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def _spread(shares: Floats, across: Floats, down: Floats) -> None:
     """Pull each pixel towards its neighbour, in each of the four directions, in place."""
     height, width, _ = shares.shape
@@ -80,7 +80,7 @@ def _spread(shares: Floats, across: Floats, down: Floats) -> None:
             _pull(shares[y, x], shares[y + 1, x], down[y, x])
 
 
-@numba.njit(inline="always")  # type: ignore[untyped-decorator]
+@numba.njit(inline="always")
 def _pull(pixel: Floats, neighbour: Floats, weight: float) -> None:
     for k in range(len(pixel)):
         pixel[k] += weight * (neighbour[k] - pixel[k])
