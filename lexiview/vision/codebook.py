@@ -13,10 +13,12 @@ from lexiview.vision.recipe import DESCRIPTOR_WIDTHS, Recipe
 
 PAPER_BLOBS = 500
 PAPER_IMAGES = 4500
+SHAPE_WEIGHT = 0.4
+"""A region's outline depends on where the cuts fell, so it counts for less than its looks."""
 
 _SAMPLE_VALUES = 24_000_000
 """k-means sees at most this many numbers, unless it would then have too few regions a blob."""
-_CHUNK_VALUES = 2_000_000
+_CHUNK_VALUES = 500_000
 _FURTHEST = 32.0
 """In standard deviations."""
 _GRAIN = 2.0**16
@@ -38,10 +40,10 @@ class Codebook:
     """(d,): what they are then divided by."""
     unit_length: Bools
     """(): whether they are then scaled to length 1."""
-    centres: Floats
+    weights: Floats
     """(blobs, d) float32, with 0 outside the columns of a blob's own codebook."""
-    column_starts: Ints
-    """(codebooks + 1,)."""
+    offsets: Floats
+    """(blobs,): the centre nearest to a point x has the largest weights·x − offset."""
     blob_starts: Ints
     """(codebooks + 1,)."""
     kept: Bools
@@ -63,38 +65,38 @@ class Codebook:
         learned = recipe.features != "classic"
         mean = features.mean(axis=0, dtype=np.float64)
         scale = np.ones(width) if learned else _spread(features)
+        if "shape" in (recipe.descriptors or ()):
+            scale[: DESCRIPTOR_WIDTHS["shape"]] /= SHAPE_WEIGHT
         points = _normalise(features, mean, scale, learned)
 
         widths = [DESCRIPTOR_WIDTHS[name] for name in recipe.descriptors or ()]
         columns = np.cumsum([0, *widths] if recipe.separate_codebooks else [0, width])
-        books = []
+        books, offsets = [], []
         for first, last in pairwise(columns):
-            centres = cluster(points[:, first:last], blobs, recipe.seed, progress)
-            books.append(np.pad(centres, ((0, 0), (first, width - last))))
+            found = cluster(points[:, first:last], blobs, not learned, recipe.seed, progress)
+            books.append(np.pad(found.weights, ((0, 0), (first, width - last))))
+            offsets.append(found.offsets)
         starts = np.cumsum([0, *map(len, books)])
-        kept = np.ones(starts[-1], bool)
-        return cls(mean, scale, np.array(learned), np.vstack(books), columns, starts, kept)
+        weights, kept = np.vstack(books), np.ones(starts[-1], bool)
+        return cls(mean, scale, np.array(learned), weights, np.hstack(offsets), starts, kept)
 
     @property
     def blob_count(self) -> int:
         """Over all codebooks. Dropped blobs keep their numbers, and count."""
-        return len(self.centres)
+        return len(self.kept)
 
     def assign(self, features: Floats) -> Ints:
         """(regions, codebooks) int32: each region's nearest blobs, or -1 for a dropped one."""
         assigned = np.empty((len(features), len(self.blob_starts) - 1), np.int32)
-        centres = _whole_numbers(self.centres)
-        half_squares = np.square(centres).sum(axis=1) / 2
-        step = _CHUNK_VALUES // max(self.centres.shape)
+        weights = _whole_numbers(self.weights).T
+        step = _CHUNK_VALUES // max(weights.shape)
         for start in range(0, len(features), step):
-            chunk = features[start : start + step]
-            points = _whole_numbers(_normalise(chunk, self.mean, self.scale, self.unit_length))
-            for book in range(assigned.shape[1]):
-                blobs = slice(*self.blob_starts[book : book + 2])
-                columns = slice(*self.column_starts[book : book + 2])
-                nearness = points[:, columns] @ centres[blobs, columns].T
-                nearness -= half_squares[blobs]
-                assigned[start : start + step, book] = blobs.start + nearness.argmax(axis=1)
+            rows = slice(start, start + step)
+            points = _normalise(features[rows], self.mean, self.scale, self.unit_length)
+            nearness = _whole_numbers(points) @ weights
+            nearness -= self.offsets * _GRAIN**2
+            for book, (first, last) in enumerate(pairwise(self.blob_starts)):
+                assigned[rows, book] = first + nearness[:, first:last].argmax(axis=1)
         assigned[~self.kept[assigned]] = -1
         return assigned
 
@@ -131,4 +133,4 @@ def _whole_numbers(points: Floats) -> Floats:
     BLAS sums in an order that varies with the batch and the threads. Without rounding error
     that order cannot matter, so a region's blob depends on the region alone.
     """
-    return np.rint(points * np.float32(_GRAIN)).astype(np.float64)
+    return np.asarray(np.rint(points * np.float32(_GRAIN)), np.float64)

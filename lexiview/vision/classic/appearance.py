@@ -16,18 +16,19 @@ EDGE_CONTRAST = 2.5
 """The change in lightness per pixel that makes an edge."""
 
 _MARGIN = 12
+_FAINT = 0.3
 
 
 def colour(picture: Picture, regions: Regions) -> Floats:
-    """(regions, 12): the means of R, G, B, L, a and b, then their standard deviations."""
+    """(regions, 12): the means of R, G, B, L, a and b, then their log standard deviations."""
     channels = np.concatenate([picture.rgb, picture.lab], axis=2, dtype=np.float64)
     means = regions.means(channels)
     variances = regions.means(np.square(channels, out=channels)) - means**2
-    return np.hstack([means, np.sqrt(np.maximum(variances, 0))])
+    return np.hstack([means, log_contrast(np.sqrt(np.maximum(variances, 0)))])
 
 
 def texture(picture: Picture, regions: Regions) -> Floats:
-    """(regions, 12): mean oriented energy at three wavelengths, each in four orientations."""
+    """(regions, 12): log mean oriented energy at three wavelengths, in four orientations."""
     height, width = picture.shape
     padded = [fft.next_fast_len(side + 2 * _MARGIN, real=True) for side in picture.shape]
     margins = (_MARGIN, padded[0] - height - _MARGIN), (_MARGIN, padded[1] - width - _MARGIN)
@@ -37,7 +38,7 @@ def texture(picture: Picture, regions: Regions) -> Floats:
         response = fft.ifft2(spectrum * gabor, overwrite_x=True)
         inside = response[_MARGIN : _MARGIN + height, _MARGIN : _MARGIN + width]
         energies.append(regions.means(np.abs(inside)))
-    return np.hstack(energies)
+    return log_contrast(np.hstack(energies))
 
 
 def edges(picture: Picture, regions: Regions) -> Floats:
@@ -48,6 +49,11 @@ def edges(picture: Picture, regions: Regions) -> Floats:
         down**2 + right**2 >= EDGE_CONTRAST**2, direction % EDGE_DIRECTIONS, EDGE_DIRECTIONS
     )
     return regions.means(np.eye(EDGE_DIRECTIONS + 1, dtype=np.float32)[kind])
+
+
+def log_contrast(contrast: Floats) -> Floats:
+    """Contrasts differ by ratios: on a linear scale all the smooth regions would look alike."""
+    return np.asarray(np.log1p(contrast / _FAINT))
 
 
 @lru_cache(maxsize=4)

@@ -1,65 +1,90 @@
-"""Normalized cuts (Shi and Malik) on a graph of superpixels."""
+"""Regions by recursive normalized cuts on a graph of superpixels."""
 
 import numpy as np
 from numba import njit
+from scipy import ndimage
 from skimage.segmentation import slic
 
 from lexiview.arrays import Floats, Ints
 from lexiview.vision.classic.picture import Picture
 from lexiview.vision.classic.regions import Regions, in_reading_order
+from lexiview.vision.classic.spectral import best_cut
 
 MOST_REGIONS = 10
-SUPERPIXELS = 200
-COLOUR_SCALE = 8.0
-WORST_CUT = 0.3
+SUPERPIXELS = 250
+COMPACTNESS = 12.0
+"""The colour distance that SLIC trades for one superpixel's width."""
+COLOUR_WEIGHTS = (0.7, 1.5, 1.5)
+"""Of L, a and b. Shade changes lightness within an object, so it counts for less."""
+COLOUR_SCALE = 0.6
+"""Likeness falls by a factor e over this share of the photo's usual contrast."""
+WORST_CUT = 0.15
 SMALLEST = 0.015
+"""A region's least share of the photo."""
+FLAT = 3.0
+"""A region whose superpixels differ in colour by less than this stays whole."""
 
 
 def cut(picture: Picture) -> Regions:
-    pieces = in_reading_order(slic(picture.rgb, SUPERPIXELS, max_num_iter=4, start_label=0))
+    """Keep making the cheapest cut of any region, until there are enough or all cost too much."""
+    colours = picture.lab * np.array(COLOUR_WEIGHTS, np.float32)
+    pieces = _superpixels(colours)
     superpixels = Regions.of_partition(pieces)
-    colours = superpixels.means(picture.lab)
-    borders = _borders(pieces, len(superpixels))
-    distance = np.linalg.norm(colours[:, None] - colours[None], axis=2)
-    weights = borders * (np.exp(-distance / COLOUR_SCALE) + 1e-4)
     areas = np.diff(superpixels.members.indptr) / pieces.size
-    parts = [np.arange(len(areas))]
-    cuts = [_best_cut(weights, areas)]
-    while len(parts) < MOST_REGIONS:
-        best = int(np.argmin([cost for cost, _ in cuts]))
-        if cuts[best][0] > WORST_CUT:
-            break
-        nodes, (_, side) = parts.pop(best), cuts.pop(best)
-        for half in (nodes[side], nodes[~side]):
-            parts.append(half)
-            cuts.append(_best_cut(weights[np.ix_(half, half)], areas[half]))
+    means = superpixels.means(colours)
+    graph = _affinities(_border_lengths(pieces, len(areas)), means)
+
+    def cheapest(nodes: Ints) -> tuple[float, Ints, Ints]:
+        flat = np.ptp(means[nodes], axis=0).max() < FLAT
+        return (np.inf, nodes, nodes[:0]) if flat else best_cut(graph, areas, nodes, SMALLEST)
+
     group = np.zeros(len(areas), np.int32)
-    for number, nodes in enumerate(parts):
-        group[nodes] = number
-    return Regions.of_partition(in_reading_order(group[pieces]))
+    cuts = [cheapest(np.arange(len(areas)))]
+    while len(cuts) < MOST_REGIONS:
+        cuts.sort(key=lambda found: found[0])
+        cost, *sides = cuts.pop(0)
+        if cost > WORST_CUT:
+            break
+        group[sides[1]] = group.max() + 1
+        cuts += map(cheapest, sides)
+    return Regions.of_partition(in_reading_order(group)[pieces])
 
 
-def _best_cut(weights: Floats, areas: Floats) -> tuple[float, Ints]:
-    if len(areas) < 2:
-        return np.inf, np.zeros(1, bool)
-    degree = weights.sum(axis=1) + 1e-9
-    root = degree**-0.5
-    order = np.argsort(np.linalg.eigh(weights * root * root[:, None])[1][:, -2] * root)
-    inner = np.cumsum(2 * np.tril(weights[np.ix_(order, order)]).sum(axis=1))[:-1]
-    volume, area = np.cumsum(degree[order])[:-1], np.cumsum(areas[order])[:-1]
-    cost = (volume - inner) * (1 / volume + 1 / (degree.sum() - volume))
-    cost[np.minimum(area, areas.sum() - area) < SMALLEST] = np.inf
-    side = np.zeros(len(areas), bool)
-    side[order[: cost.argmin() + 1]] = True
-    return cost.min(), side
+def _superpixels(colours: Floats) -> Ints:
+    """(height, width) int32: connected pieces, numbered in reading order."""
+    blurred = ndimage.gaussian_filter(colours, 1, radius=2, axes=(0, 1))
+    # slic scales its input to the range 0 to 1.
+    span = max(float(np.ptp(blurred)), 1)
+    pieces = slic(
+        blurred,
+        SUPERPIXELS,
+        COMPACTNESS / span,
+        max_num_iter=4,
+        convert2lab=False,
+        start_label=0,
+        min_size_factor=0.2,
+    )
+    return in_reading_order(pieces)
+
+
+def _affinities(borders: Floats, colours: Floats) -> Floats:
+    """(pieces, pieces): the length of a shared border, times the likeness of its two sides."""
+    i, j = np.nonzero(borders)
+    contrast = np.linalg.norm(colours[i] - colours[j], axis=1)
+    scale = COLOUR_SCALE * (np.median(contrast) + 2) if len(i) else 1
+    # Its link to itself gives volume to a piece that is unlike all its neighbours.
+    graph = np.diag(0.1 * borders.sum(axis=1) + 1e-6)
+    graph[i, j] = borders[i, j] * (np.exp(-contrast / scale) + 1e-4)
+    return graph
 
 
 @njit(cache=True, nogil=True)
-def _borders(pieces: Ints, count: int) -> Floats:
+def _border_lengths(pieces: Ints, count: int) -> Floats:
     lengths = np.zeros((count, count))
     for y in range(pieces.shape[0]):
         for x in range(pieces.shape[1]):
             for other in (pieces[max(y - 1, 0), x], pieces[y, max(x - 1, 0)]):
                 if other != pieces[y, x]:
                     lengths[other, pieces[y, x]] += 1
-    return lengths + lengths.T
+                    lengths[pieces[y, x], other] += 1
+    return lengths
