@@ -27,9 +27,9 @@ OWN, SIMILAR, BORROWED, BACKGROUND = 0.08, 0.45, 0.45, 0.02
 """The parts of a profile."""
 PRIOR_IMAGES = 1.5
 """An image with few like it borrows mostly from this many average ones."""
-EVIDENCE = 8.0
+EVIDENCE = 6.0
 """An image counts as this many independent blobs, however many it has."""
-RARITY = 0.85
+RARITY = 0.8
 MOST_PROFILES = 5000
 """Beyond this, images with like keywords share a profile, which keeps the cost linear."""
 

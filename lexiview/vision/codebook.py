@@ -13,7 +13,7 @@ from lexiview.vision.recipe import DESCRIPTOR_WIDTHS, Recipe
 
 PAPER_BLOBS = 500
 PAPER_IMAGES = 4500
-SHAPE_WEIGHT = 0.4
+SHAPE_WEIGHT = 0.5
 """A region's outline depends on where the cuts fell, so it counts for less than its looks."""
 
 _SAMPLE_VALUES = 24_000_000
