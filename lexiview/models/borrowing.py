@@ -30,6 +30,7 @@ PRIOR_IMAGES = 1.5
 EVIDENCE = 6.0
 """An image counts as this many independent blobs, however many it has."""
 RARITY = 0.8
+"""At 0 the commonest words fill every annotation; at 1 all words are equally likely a priori."""
 MOST_PROFILES = 5000
 """Beyond this, images with like keywords share a profile, which keeps the cost linear."""
 
@@ -100,18 +101,22 @@ def _borrow_from_like_images(
     """Compare every image's keywords with each leader's, by cosine.
 
     Gives (blobs, leaders): the other images' blobs, weighted by that cosine cubed; and
-    (leaders, images): 1 where an image is most like that leader.
+    (leaders, images): 1 where an image is most like that leader, in keywords and blobs.
     """
     count = w.shape[0]
-    meaning = w * np.sqrt(np.log((count + 1) / np.maximum(w.sum(axis=0), 1)), dtype=np.float32)
-    meaning = (meaning / np.sqrt((meaning**2).sum(axis=1))[:, None]).tocsr().astype(np.float32)
+    rarity = np.log((count + 1) / np.maximum(w.sum(axis=0), 1, dtype=np.float64))
+    meaning, looks = _shares(w * rarity).sqrt(), b.sqrt()
     borrowed = np.empty((b.shape[1], len(leaders)), np.float32)
     nearest, closeness = np.zeros(count, int), np.zeros(count, np.float32)
     for part in _slices(len(leaders), _CELLS_AT_ONCE // max(*w.shape, b.shape[1])):
         progress(_STAGE, part.start, len(leaders))
         cosines = meaning @ meaning[leaders[part]].T.toarray(order="C")
-        best = cosines.argmax(axis=1)
-        peaks = cosines[np.arange(count), best]
+        # With few words many leaders have the same keywords, and blobs choose among them.
+        likeness = looks @ looks[leaders[part]].T.toarray(order="C")
+        likeness += 0.5
+        likeness *= cosines
+        best = likeness.argmax(axis=1)
+        peaks = likeness[np.arange(count), best]
         closer = peaks > closeness
         nearest[closer], closeness[closer] = part.start + best[closer], peaks[closer]
         cosines[leaders[part], np.arange(cosines.shape[1])] = 0

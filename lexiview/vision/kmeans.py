@@ -35,7 +35,8 @@ def cluster(points: Floats, count: int, whiten: bool, seed: int, progress: Progr
     with threadpool_limits(1, "blas"):
         distinct = _distinct_rows(points)
         stretch = _half_whitening(points) if whiten else np.eye(points.shape[1], dtype=np.float32)
-        points = np.asarray(points @ stretch, np.float32)
+        if whiten:
+            points = np.asarray(points @ stretch, np.float32)
         if len(distinct) <= count:
             centres = points[distinct]
         else:
@@ -44,8 +45,9 @@ def cluster(points: Floats, count: int, whiten: bool, seed: int, progress: Progr
 
 
 def _distinct_rows(points: Floats) -> Ints:
-    row = np.dtype((np.void, points.shape[1] * points.itemsize))
-    return np.unique(np.ascontiguousarray(points).view(row), return_index=True)[1]
+    """One index for each set of rows that differ by no more than rounding."""
+    coarse = np.rint(points * 512).astype(np.int16, order="C")
+    return np.unique(coarse.view(f"V{coarse[0].nbytes}"), return_index=True)[1]
 
 
 def _half_whitening(points: Floats) -> Floats:

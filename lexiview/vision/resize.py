@@ -10,8 +10,8 @@ _WINDOW = len(_BLUR) + 1
 _SHIFTS = np.stack([np.append(_BLUR, 0), np.append(0, _BLUR)], axis=1).astype(np.float32)
 _CORNER_BLURS = np.kron(_SHIFTS, _SHIFTS)
 """(window pixels, 4): the blur around each corner of the cell in a window's middle."""
-_THIN = 0.45
-"""A pixel with less of its own region around it belongs to a detail that blurring would erase."""
+_MAJORITY = 0.55
+"""The least share that a pixel's own region is given at its centre, so that thin parts survive."""
 _CHUNK_PIXELS = 250_000
 
 
@@ -52,10 +52,12 @@ def _smooth_borders(regions: Ints, resized: Ints) -> None:
         candidates = around[:, rim:-rim, rim:-rim].reshape(-1, 4).T
         alike = around.reshape(len(y), -1) == candidates[:, :, None]
         shares = (alike.astype(np.float32) @ _CORNER_BLURS).transpose(0, 2, 1)
-        solid = shares[range(4), range(4)].min(axis=0) >= _THIN
-        y, x = y[solid], x[solid]
-        drawn = _strongest(candidates[:, solid], shares[..., solid], downs[y].T, rights[x].T)
+        rivals = (1 - _MAJORITY) / np.maximum(1 - shares[range(4), range(4)], 1 - _MAJORITY)
+        shares = shares * rivals + (candidates[:, None] == candidates) * (1 - rivals)
+        drawn = _strongest(candidates, shares, downs[y].T, rights[x].T)
         resized[rows[y].T[:, None], columns[x].T] = drawn
+    # Every old pixel keeps the new one at its centre, so no region can vanish.
+    resized[np.ix_(*map(_nearest, resized.shape, regions.shape))] = regions
 
 
 def _cell_pixels(old: int, new: int) -> tuple[Ints, Floats]:

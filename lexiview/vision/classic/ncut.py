@@ -3,6 +3,8 @@
 import numpy as np
 from numba import njit
 from scipy import ndimage
+from skimage.filters import rank
+from skimage.morphology import disk
 from skimage.segmentation import slic
 
 from lexiview.arrays import Floats, Ints
@@ -18,7 +20,7 @@ COLOUR_WEIGHTS = (0.7, 1.5, 1.5)
 """Of L, a and b. Shade changes lightness within an object, so it counts for less."""
 COLOUR_SCALE = 0.6
 """Likeness falls by a factor e over this share of the photo's usual contrast."""
-WORST_CUT = 0.15
+WORST_CUT = 0.1
 SMALLEST = 0.015
 """A region's least share of the photo."""
 FLAT = 3.0
@@ -38,7 +40,7 @@ def cut(picture: Picture) -> Regions:
         flat = np.ptp(means[nodes], axis=0).max() < FLAT
         return (np.inf, nodes, nodes[:0]) if flat else best_cut(graph, areas, nodes, SMALLEST)
 
-    group = np.zeros(len(areas), np.int32)
+    group = np.zeros(len(areas), np.uint16)
     cuts = [cheapest(np.arange(len(areas)))]
     while len(cuts) < MOST_REGIONS:
         cuts.sort(key=lambda found: found[0])
@@ -47,7 +49,8 @@ def cut(picture: Picture) -> Regions:
             break
         group[sides[1]] = group.max() + 1
         cuts += map(cheapest, sides)
-    return Regions.of_partition(in_reading_order(group)[pieces])
+    # A majority vote among neighbours shaves off the superpixels' spurs and halos.
+    return Regions.of_partition(in_reading_order(rank.majority(group[pieces], disk(2))))
 
 
 def _superpixels(colours: Floats) -> Ints:
