@@ -1,0 +1,96 @@
+"""Exporting labels in any of the formats."""
+
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from lexiview.arrays import Ints
+from lexiview.errors import LexiViewError
+from lexiview.export.destination import Draft, EarlierExport, Report, drafting
+from lexiview.export.formats import format_named
+from lexiview.export.job import Job
+from lexiview.labelling.labels import Labels
+from lexiview.models import catalogue
+from lexiview.progress import Progress, silent
+from lexiview.project.listing import located
+from lexiview.project.project import Project
+from lexiview.project.workers import workers
+
+__all__ = ["EarlierExport", "Report", "export", "obstacle", "origin"]
+
+
+def export(
+    labels: Labels,
+    rows: Ints,
+    out: Path,
+    format: str,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> Report:
+    """Write the images `rows`, in that order, into the folder `out`."""
+    project, prediction, chosen = labels.project, labels.prediction, format_named(format)
+    if problem := obstacle(format, project, prediction.settings.model):
+        raise LexiViewError(problem)
+    count = 0 if chosen.needs_table else len(rows)
+    if not count and not chosen.needs_table:
+        raise LexiViewError("No image passes the filter, so there is nothing to export.")
+    record = {
+        "format": format,
+        "labels": "model-labelled",
+        **origin(project),
+        **asdict(prediction.settings),
+        **asdict(labels.options),
+        "corrected_regions": int(labels.corrected[project.images.regions_of(rows)].sum()),
+        "images": count,
+    }
+    write = import_module(f"lexiview.export.{chosen.module}").write
+    # The pool closes first, so that no thread still writes when a failed draft is removed.
+    with drafting(out, overwrite, record, progress) as draft, workers() as pool:
+        _spare_photos(project, draft)
+        write(Job(labels, rows, draft, record, pool, progress))
+    if project.learns_from_all:
+        draft.notes.append(
+            "The source gives no split, so the model learnt from every tagged image."
+        )
+    return Report(draft.out, count, draft.notes)
+
+
+def obstacle(format: str, project: Project, model: str) -> str | None:
+    """Why this project cannot be exported in this format by this model, if it cannot."""
+    chosen, kind = format_named(format), catalogue.kind_of(model)
+    if chosen.needs_photos and not project.has_photos:
+        return f"The format '{format}' needs photos, and this corpus has only blobs. Try csv."
+    if chosen.needs_regions and not kind.labels_regions:
+        return f"The format '{format}' needs region labels, and {kind.title} labels whole images."
+    if chosen.needs_table and not kind.has_table:
+        return f"The model '{model}' has no translation table. Try rtm."
+    return None
+
+
+def origin(project: Project) -> dict[str, object]:
+    """What a manifest says of the project that a set came from."""
+    recipe = project.analysis.recipe
+    return {
+        "project": project.name,
+        "analysis": project.analysis.name,
+        "recipe": recipe and asdict(recipe),
+        "training_images": len(project.training.images),
+    }
+
+
+def _spare_photos(project: Project, draft: Draft) -> None:
+    """An earlier export may since have become this project's source."""
+    if not draft.earlier:
+        return
+    folders = {stored.rpartition("/")[0] for stored in project.listing.photos if stored}
+    replaced = {name.rpartition("/")[0] for name in draft.earlier} - {""}
+    for stored in folders:
+        folder = located(project.path.parent, stored).resolve()
+        if (
+            folder.is_relative_to(draft.out)
+            and folder.relative_to(draft.out).as_posix() in replaced
+        ):
+            raise LexiViewError(
+                f"{folder}: the photos being labelled are part of the export that would be "
+                "replaced. Choose another folder."
+            )
