@@ -20,7 +20,7 @@ from lexiview.arrays import Floats, Ints
 from lexiview.progress import Progress
 
 _BETA = 0.2
-_DECAY = 0.04
+_DECAY = 0.06
 """Times the square root of a word's count: the penalty on its squared weights."""
 _ITERATIONS = 30
 _CHUNK = 4096

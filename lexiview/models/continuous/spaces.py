@@ -10,10 +10,10 @@ from lexiview.models.continuous.kernel import principal_axes, similarity, unit
 from lexiview.models.data import Features, Images
 
 IMAGE_SHARPNESS = 2.0
-_REGION_SHARPNESS = 1.0
+_REGION_SHARPNESS = 0.5
 _LANDMARKS = 1024
-_DIMENSIONS = 96
-_CONTEXT = 0.3
+_DIMENSIONS = 160
+_CONTEXT = 0.25
 """The share of its image's mean that is taken from each region.
 
 A network's features of grass also tell of the cow on it, and would earn the cow's word.
@@ -53,6 +53,9 @@ def learn_spaces(images: Images, random: np.random.Generator) -> Spaces:
     mean, deviation = features.regions.mean(axis=0), features.regions.std(axis=0)
     # A feature that only varies by rounding must not be blown up.
     deviation[deviation <= 1e-4 * np.abs(mean)] = np.inf
+    if np.allclose(np.linalg.norm(features.regions, axis=1), 1, atol=0.01):
+        # An embedding, unlike measurements in mixed units, has its own sense of what matters.
+        deviation[:] = 1
     directions = _directions(images, (features.regions - mean) / deviation)
     landmarks = directions[random.permutation(len(directions))[:_LANDMARKS]]
     gram = similarity(landmarks, landmarks, _REGION_SHARPNESS)

@@ -2,14 +2,19 @@
 
 import numba
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, sparse
 from skimage import color, measure
 
 from lexiview.arrays import Floats, Ints, Pixels
 
-_SHARPNESS = 10.0
+_SHARPNESS = 6.0
 """Turns a patch's cosine with each nearby group into its share in that group."""
-_REACH = 1.5
+_SLACK = 0.8
+"""How far, in patches, shares are blurred, which leaves colour room to move a border."""
+_COLOUR_LEVELS = 16
+_COLOUR_POWER = 2.5
+"""How much a pixel's colour counts against its place."""
+_REACH = 2.0
 """How far a share spreads over even colour, in patches."""
 _EDGE = 25.0
 """The colour difference, in Lab units, that resists as much as `_REACH` does."""
@@ -27,19 +32,9 @@ def draw_regions(pixels: Pixels, patches: Floats, groups: Ints) -> Ints:
     height, width = pixels.shape[:2]
     patch_side = np.sqrt(height * width / groups.size)
     shares = _enlarge(_patch_shares(patches, groups), height, width)
-    lab = ndimage.gaussian_filter(color.rgb2lab(pixels / np.float32(255)), (0.7, 0.7, 0))
-    reach = _REACH * patch_side
-    across, down = (
-        1 + reach / _EDGE * np.sqrt(np.einsum("yxc,yxc->yx", step, step))
-        for step in (np.diff(lab, axis=1), np.diff(lab, axis=0))
-    )
-    # The domain transform of Gastal and Oliveira (2011): ever shorter passes hide each other's
-    # streaks.
-    for sigma in reach * np.array([0.87, 0.44, 0.22]):
-        rate = np.float32(-np.sqrt(2) / sigma)
-        _spread(shares, np.exp(rate * across, dtype="f"), np.exp(rate * down, dtype="f"))
-    even = np.exp(-np.sqrt(2) / (_ROUNDING * patch_side))
-    _spread(shares, np.full(across.shape, even, "f"), np.full(down.shape, even, "f"))
+    shares *= _colour_fit(pixels, shares)
+    shares /= np.einsum("yxg->yx", shares)[..., None]
+    _smooth_within_edges(shares, pixels, patch_side)
     return _absorb_specks(shares.argmax(axis=2), _SPECK * patch_side**2)
 
 
@@ -49,7 +44,43 @@ def _patch_shares(patches: Floats, groups: Ints) -> Floats:
     centres = np.tensordot(member.astype(np.float32), patches, ([0, 1], [0, 1]))
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
     shares = np.exp(_SHARPNESS * (patches @ centres.T)) * ndimage.maximum_filter(member, (3, 3, 1))
-    return np.asarray(shares / shares.sum(axis=2, keepdims=True), np.float32)
+    shares /= shares.sum(axis=2, keepdims=True)
+    return np.asarray(ndimage.gaussian_filter(shares, (_SLACK, _SLACK, 0), mode="nearest"))
+
+
+def _colour_fit(pixels: Pixels, shares: Floats) -> Floats:
+    """(height, width, groups): how usual each pixel's colour is in the heart of each group.
+
+    A patch that holds any part of an object looks like the object to the network, so objects come
+    with a halo of background. The halo has the background's colours, and this takes it back.
+    """
+    levels, count = _COLOUR_LEVELS, shares.shape[2]
+    colours = (pixels // (256 // levels)).astype(np.int32) @ np.int32(levels) ** np.arange(3)
+    one_hot = sparse.csc_array(
+        (np.ones(colours.size, np.float32), colours.ravel(), np.arange(colours.size + 1)),
+        shape=(levels**3, colours.size),
+    )
+    cube = (one_hot @ (shares * shares * shares).reshape(-1, count)).reshape(*[levels] * 3, count)
+    histograms = ndimage.gaussian_filter(cube, 0.6, axes=(0, 1, 2)).reshape(-1, count)
+    histograms /= histograms.sum(axis=0) + 1e-20
+    histograms /= histograms.mean(axis=1, keepdims=True) + 1e-20
+    return np.asarray(((histograms + 0.02) ** _COLOUR_POWER).take(colours, axis=0))
+
+
+def _smooth_within_edges(shares: Floats, pixels: Pixels, patch_side: float) -> None:
+    """The recursive domain-transform filter, in place, and then a slight plain blur."""
+    lab = ndimage.gaussian_filter(color.rgb2lab(pixels / np.float32(255)), (0.7, 0.7, 0))
+    reach = _REACH * patch_side
+    across, down = (
+        1 + reach / _EDGE * np.sqrt(np.einsum("yxc,yxc->yx", step, step))
+        for step in (np.diff(lab, axis=1), np.diff(lab, axis=0))
+    )
+    # Ever shorter passes hide each other's streaks.
+    for sigma in reach * np.array([0.87, 0.44, 0.22]):
+        rate = np.float32(-np.sqrt(2) / sigma)
+        _spread(shares, np.exp(rate * across, dtype="f"), np.exp(rate * down, dtype="f"))
+    even = np.exp(-np.sqrt(2) / (_ROUNDING * patch_side))
+    _spread(shares, np.full(across.shape, even, "f"), np.full(down.shape, even, "f"))
 
 
 def _enlarge(shares: Floats, height: int, width: int) -> Floats:

@@ -1,8 +1,9 @@
 """One photo's regions, their DINOv2 features, and a summary of the whole."""
 
 import numpy as np
+from PIL import Image
 
-from lexiview.arrays import Floats, Pixels
+from lexiview.arrays import Floats, Ints, Pixels
 from lexiview.vision.description import Description
 from lexiview.vision.learned.borders import draw_regions
 from lexiview.vision.learned.grouping import group_patches
@@ -16,23 +17,22 @@ _FEWEST_PATCHES = 64
 _FINEST_PATCH = 8
 """In the photo's pixels. Enlarging a small photo further shows the network nothing new."""
 _REGIONS = 16
+_HSV_LEVELS = (12, 5, 5)
+_COLOUR_WEIGHT = 0.6
 
 
 def describe(pixels: Pixels) -> Description:
     """Analyse (height, width, 3) pixels. Safe to call from several threads at once."""
     grid = patch_grid(*pixels.shape[:2])
-    tokens = run_network(pixels, grid)
-    patches = _unit(tokens[-1, 1:]).reshape(*grid, -1)
-    groups = group_patches(patches, _REGIONS)
-    drawn = draw_regions(pixels, patches, groups)
+    tokens = _unit(run_network(pixels, grid)[-1])
+    return _describe(pixels, tokens[0], tokens[1:].reshape(*grid, -1))
 
-    present, first_pixel = np.unique(drawn.astype(np.uint8), return_index=True)
-    order = present[np.argsort(first_pixel)]
-    numbers = np.zeros(_REGIONS, np.int16)
-    numbers[order] = np.arange(len(order))
-    features = _unit(np.array([patches[groups == group].mean(axis=0) for group in order]))
-    parts = _unit(np.array([tokens[-1, 0], tokens[-1, 1:].mean(axis=0)]))
-    return Description(numbers[drawn], features, _unit(parts.ravel()))
+
+def _describe(pixels: Pixels, whole: Floats, patches: Floats) -> Description:
+    regions = _in_reading_order(draw_regions(pixels, patches, group_patches(patches, _REGIONS)))
+    features = _unit(_pool(patches, regions))
+    parts = whole, _unit(features.mean(axis=0)), _COLOUR_WEIGHT * _colours(pixels)
+    return Description(regions, features, np.concatenate(parts, dtype=np.float32))
 
 
 def patch_grid(height: int, width: int) -> tuple[int, int]:
@@ -40,6 +40,33 @@ def patch_grid(height: int, width: int) -> tuple[int, int]:
     count = min(max(height * width / _FINEST_PATCH**2, _FEWEST_PATCHES), _MOST_PATCHES)
     side = (height * width / count) ** 0.5
     return max(round(height / side), 1), max(round(width / side), 1)
+
+
+def _in_reading_order(groups: Ints) -> Ints:
+    present, first_pixel = np.unique(groups.astype(np.uint8), return_index=True)
+    numbers = np.zeros(_REGIONS, np.int16)
+    numbers[present[np.argsort(first_pixel)]] = np.arange(len(present))
+    return numbers[groups]
+
+
+def _pool(patches: Floats, regions: Ints) -> Floats:
+    """(regions, d): the sum, over each region's pixels, of the patch that the pixel is in."""
+    (height, width), (rows, columns) = regions.shape, patches.shape[:2]
+    cells = (np.arange(height) * rows // height)[:, None] * columns + np.arange(
+        width
+    ) * columns // width
+    count = int(regions.max()) + 1
+    cover = np.bincount((cells * count + regions).ravel(), minlength=rows * columns * count)
+    return np.asarray(
+        cover.reshape(-1, count).T.astype(np.float32) @ patches.reshape(rows * columns, -1)
+    )
+
+
+def _colours(pixels: Pixels) -> Floats:
+    """A damped histogram of hue, saturation and value, which the network learnt to ignore."""
+    levels = np.asarray(Image.fromarray(pixels).convert("HSV")) * np.array(_HSV_LEVELS) >> 8
+    bins = np.ravel_multi_index(tuple(levels.reshape(-1, 3).T), _HSV_LEVELS)
+    return _unit(np.bincount(bins, minlength=int(np.prod(_HSV_LEVELS))) ** 0.4)
 
 
 def _unit(vectors: Floats) -> Floats:
