@@ -26,8 +26,12 @@ _DESCRIPTORS: dict[str, Callable[[Picture, Regions], Floats]] = {
 
 def prepare(recipe: Recipe, progress: Progress) -> None:
     """Compile the recipe's kernels, or load them from the cache, by analysing a small pattern."""
-    progress("Preparing the features", 0, 0)
-    describe((np.indices((48, 64, 3))[1] * 4).astype(np.uint8), recipe)
+    pattern = (np.indices((48, 64, 3))[1] * 4).astype(np.uint8)
+    # Compiling cannot be interrupted, so it is done a part at a time.
+    parts = [Recipe("classic", "grid1", (name,)) for name in recipe.resolved().descriptors or ()]
+    for done, part in enumerate([*parts, recipe]):
+        progress("Preparing the features", done, len(parts) + 1)
+        describe(pattern, part)
 
 
 def describe(pixels: Pixels, recipe: Recipe) -> Description:
