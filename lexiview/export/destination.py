@@ -36,6 +36,8 @@ class Report:
     folder: Path
     images: int
     notes: list[str]
+    contents: str = ""
+    """Such as `20 images (COCO, by TM)`."""
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,9 @@ def export(
         draft.notes.append(
             "The source gives no split, so the model learnt from every tagged image."
         )
-    return Report(draft.out, count, draft.notes)
+    images = f"{count:,} image{'s' * (count != 1)}" if count else "the table"
+    contents = f"{images} ({chosen.title}; {prediction.caption})"
+    return Report(draft.out, count, draft.notes, contents)
 
 
 def obstacle(format: str, project: Project, model: str) -> str | None:

@@ -26,9 +26,12 @@ class Run:
     def evaluate(self, project: Project, progress: Progress = silent) -> Evaluation:
         if not len(project.test_rows):
             raise LexiViewError(f"{project.path}: no test image has a keyword to score against.")
-        if self.analysis != project.analysis.name:
-            project = load(project.path, self.analysis)
-        return project.evaluate(self.settings, progress)
+        return self.opened(project).evaluate(self.settings, progress)
+
+    def opened(self, project: Project) -> Project:
+        """The project, on this run's analysis."""
+        same = self.analysis == project.analysis.name
+        return project if same else load(project.path, self.analysis)
 
 
 def usual_models(project: Project) -> list[str]:

@@ -1,0 +1,6 @@
+"""`python -m lexiview`."""
+
+from lexiview.cli import main
+
+if __name__ == "__main__":
+    main()

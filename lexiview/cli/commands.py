@@ -1,0 +1,223 @@
+"""The commands. Each imports its work when it runs, so that `--help` loads no NumPy."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+import lexiview
+from lexiview.cli.options import (
+    FILTERS,
+    LABELS,
+    PHOTO_WORK,
+    RECIPE,
+    TRAINING,
+    Analysis,
+    Format,
+    Models,
+    Out,
+    Overwrite,
+    ProjectFile,
+    taking,
+)
+
+app = Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    subcommand_metavar="[PATH | COMMAND ...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+class SheetFormat(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    csv = "csv"
+    latex = "latex"
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"LexiView {lexiview.__version__}")
+        raise Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Learn which region of a photo goes with which keyword, explore why, and export the labels.
+
+    With no command, the window opens on PATH, which is a project or any source. With no PATH
+    either, it opens on the sample.
+    """
+
+
+@app.command()
+@taking(RECIPE, PHOTO_WORK)
+def build(
+    source: Annotated[
+        Path,
+        Argument(metavar="SOURCE", help="A keyword table, ARFF or COCO file, or a folder."),
+    ],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="The project. Default: in your data folder."),
+    ] = None,
+    test: Annotated[Path | None, Option(metavar="SOURCE", help="The test images.")] = None,
+    discard_corrections: Annotated[
+        bool, Option("--discard-corrections", help="Drop those of photos that changed or went.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Make a project from a source, or bring one up to date."""
+    from lexiview.cli.console import reporting, tell_skipped
+    from lexiview.project.build import WouldLoseCorrections
+
+    if "descriptors" in options:
+        options["descriptors"] = tuple(options["descriptors"].replace(",", " ").split())
+    options |= {"test": test, "discard_corrections": discard_corrections}
+    try:
+        with reporting() as progress:
+            project = lexiview.build(source, output, progress=progress, **options)
+    except WouldLoseCorrections as error:
+        raise WouldLoseCorrections(f"{error} Add --discard-corrections to go ahead.") from error
+    tell_skipped(project.skipped)
+    print(
+        f"Built {project.path}: {len(project):,} images ({project.listing.is_test.sum():,} test), "
+        f"{len(project.words):,} words and {project.analysis.blob_count:,} blobs, "
+        f"in the analysis '{project.analysis.name}'."
+    )
+
+
+@app.command()
+@taking(TRAINING)
+def evaluate(
+    path: ProjectFile,
+    models: Models = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
+    format: Annotated[SheetFormat, Option(help="The table's format.")] = SheetFormat.text,
+    intervals: Annotated[
+        bool, Option("--intervals", help="Add 95% intervals, and paired tests against a baseline.")
+    ] = False,
+    baseline: Annotated[
+        str | None, Option(metavar="NAME", help="The model to test against. Default: the first.")
+    ] = None,
+    paper: Annotated[
+        bool, Option("--paper", help="Average over the words that any of the models gets right.")
+    ] = False,
+    figures: Annotated[
+        Path | None, Option(metavar="OUT", help="Also write the comparison's plots there.")
+    ] = None,
+    overwrite: Overwrite = False,
+    analysis: Analysis = None,
+    **options: Any,
+) -> None:
+    """Compare models on the test images."""
+    from lexiview.cli.console import print_sheet, reporting, tell
+    from lexiview.export.destination import check_destination
+    from lexiview.export.results import Results
+    from lexiview.models.interface import Settings
+    from lexiview.project.runs import parse_runs
+
+    project, intervals = lexiview.load(path, analysis), intervals or baseline is not None
+    with reporting() as progress:
+        if figures:
+            check_destination(figures, overwrite)
+        runs = parse_runs(project, models or (), Settings(**options))
+        results = Results.of(project, runs, baseline, progress)
+        if figures:
+            from lexiview.export.figures import save_results
+
+            tell(f"Wrote the plots to {save_results(results, figures, overwrite, progress).folder}")
+    if as_json:
+        print(json.dumps(results.figures(intervals, paper), indent=2))
+    else:
+        print_sheet(results.paper_sheet() if paper else results.sheet(intervals), format)
+
+
+@app.command()
+@taking(LABELS, FILTERS)
+def export(
+    path: ProjectFile,
+    out: Out,
+    format: Format,
+    overwrite: Overwrite = False,
+    analysis: Analysis = None,
+    **options: Any,
+) -> None:
+    """Write the project's labels, with its corrections."""
+    from lexiview.cli.console import print_report, reporting
+
+    project = lexiview.load(path, analysis)
+    with reporting() as progress:
+        report = lexiview.export_set(
+            project, out, format, overwrite=overwrite, progress=progress, **options
+        )
+    print_report(report)
+
+
+@app.command()
+@taking(LABELS, FILTERS, PHOTO_WORK)
+def annotate(
+    path: ProjectFile,
+    photos: Annotated[Path, Argument(metavar="PHOTOS", help="A photo, a video or a folder.")],
+    out: Out,
+    format: Format,
+    overwrite: Overwrite = False,
+    analysis: Analysis = None,
+    **options: Any,
+) -> None:
+    """Label photos from outside the project."""
+    from lexiview.cli.console import print_report, reporting
+
+    project = lexiview.load(path, analysis)
+    with reporting() as progress:
+        report = lexiview.annotate(
+            project, photos, out, format, overwrite=overwrite, progress=progress, **options
+        )
+    print_report(report)
+
+
+@app.command()
+@taking(TRAINING)
+def figures(
+    path: ProjectFile,
+    out: Out,
+    models: Models = None,
+    overwrite: Overwrite = False,
+    analysis: Analysis = None,
+    **options: Any,
+) -> None:
+    """Write the papers' figures and tables, as PDF, SVG, PNG and CSV."""
+    from lexiview.cli.console import print_report, reporting
+
+    project = lexiview.load(path, analysis)
+    with reporting() as progress:
+        report = lexiview.figures(
+            project, out, models or (), overwrite=overwrite, progress=progress, **options
+        )
+    print_report(report)
+
+
+@app.command()
+def download(
+    corpus: Annotated[str, Argument(metavar="CORPUS", help="corel5k, the first paper's blobs.")],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FOLDER", help="Default: in your data folder."),
+    ] = None,
+) -> None:
+    """Fetch a public corpus, and print its folder."""
+    from lexiview.cli.console import reporting, tell
+    from lexiview.corpus import download as downloads
+
+    with reporting() as progress:
+        folder = downloads.download(corpus, output, progress)
+    print(folder)
+    tell(f'To explore it, run: lexiview "{folder}"')

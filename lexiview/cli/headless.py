@@ -1,0 +1,29 @@
+"""What stands in for the window where there is no display."""
+
+from pathlib import Path
+
+from lexiview import api
+from lexiview.cli import COMMANDS
+from lexiview.cli.console import print_sheet, reporting, tell, tell_skipped
+from lexiview.export.results import Results
+from lexiview.locations import SAMPLE_PROJECT
+from lexiview.models.interface import Settings
+from lexiview.project.database import SUFFIX
+from lexiview.project.runs import parse_runs
+from lexiview.project.sample import sample_copy
+
+
+def compare_models(path: Path | None) -> None:
+    tell("There is no display, so LexiView compares its models here instead of opening a window.")
+    with reporting() as progress:
+        if path is None or path.resolve() == SAMPLE_PROJECT.resolve():
+            project = api.load(sample_copy())
+        elif path.suffix.lower() == SUFFIX:
+            project = api.load(path)
+        else:
+            project = api.build(path, progress=progress)
+            tell_skipped(project.skipped)
+            tell(f"Its project is {project.path}")
+        results = Results.of(project, parse_runs(project, (), Settings()), progress=progress)
+    print_sheet(results.sheet(), "text")
+    tell(f"These commands need no display: {', '.join(COMMANDS)}. See 'lexiview --help'.")
