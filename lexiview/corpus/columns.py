@@ -22,7 +22,7 @@ _MASK = ("mask", "maskpath", "maskfile", "maskfilename")
 _MAYBE_SPLIT = ("set", "dataset", "usage", "fold", "phase")
 
 YES = frozenset({"1", "1.0", "1,0", "true", "yes", "y", "x", "✓"})
-_FLAGS = YES | {"0", "0.0", "0,0", "-1", "false", "no", "n", ""}
+FLAGS = YES | {"0", "0.0", "0,0", "-1", "false", "no", "n", ""}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def is_header(cells: list[str]) -> bool:
 def find_columns(header: Sequence[str], columns: Sequence[Sequence[str]]) -> Columns:
     """Give a role to each of `columns`, the cells under `header`."""
     values = [{cell.lower() for cell in set(column)} for column in columns]
-    flags = [n for n, cells in enumerate(values) if header[n] and cells <= _FLAGS]
+    flags = [n for n, cells in enumerate(values) if header[n] and _are_flags(columns[n], cells)]
     # Among several 0/1 columns, "mask" or "label" is a word like the others.
     words = flags if sum(not YES.isdisjoint(values[n]) for n in flags) > 1 else []
     roles = ["" if n in words else heading for n, heading in enumerate(header)]
@@ -65,6 +65,18 @@ def find_columns(header: Sequence[str], columns: Sequence[Sequence[str]]) -> Col
         split=next(iter(split), None),
         mask=next(iter(_headed(roles, _MASK)), None),
     )
+
+
+def _are_flags(column: Sequence[str], values: set[str]) -> bool:
+    """Whether most filled cells are 0 or 1, so that a typing slip does not hide a word."""
+    if values <= FLAGS:
+        return True
+    if values.isdisjoint(FLAGS - {""}) or (
+        len(values) == len(column) and "".join(values).isdigit()
+    ):
+        return False  # text, or row numbers
+    filled = [cell.lower() in FLAGS for cell in column if cell]
+    return 2 * sum(filled) > len(filled)
 
 
 def _headed(header: Sequence[str], spellings: Sequence[str]) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from lexiview.corpus.columns import YES, Columns, find_columns, is_header
+from lexiview.corpus.columns import FLAGS, YES, Columns, find_columns, is_header
 from lexiview.corpus.counting import counted
 from lexiview.corpus.entries import Corpus, Entry, Skipped, Split
 from lexiview.corpus.files import PhotoFinder, find_file, photo_name
@@ -42,7 +42,16 @@ def read(path: Path, progress: Progress) -> Corpus:
     _check_widths(path, header, rows, columns, delimiter)
     names = [photo_name(name) for name in cells[columns.image]]
     check_limit(path, len(set(names)), MAX_IMAGES, "images")
-    keywords = _keywords(header, rows, cells, columns, one_a_row=len(rows) >= 1.5 * len(set(names)))
+    if columns.flags:
+        keywords = _flagged(path, rows, {column: header[column] for column in columns.flags})
+    else:
+        width = len(header)
+        texts = [
+            ";".join([cells[column][n] for column in columns.keywords] + row[width:])
+            for n, (_, row) in enumerate(rows)
+        ]
+        row_for_each_keyword = len(rows) >= 1.5 * len(set(names))
+        keywords = split_keywords(texts, "" if row_for_each_keyword else "|,")
     blank = [""] * len(rows)
     splits = _splits(path, rows, blank if columns.split is None else cells[columns.split])
     masks = blank if columns.mask is None else cells[columns.mask]
@@ -114,21 +123,18 @@ def _check_widths(
             )
 
 
-def _keywords(
-    header: list[str], rows: list[Row], cells: list[list[str]], columns: Columns, one_a_row: bool
-) -> list[tuple[str, ...]]:
-    if columns.flags:
-        lists: list[list[str]] = [[] for _ in rows]
-        for column in columns.flags:
-            for words, cell in zip(lists, cells[column], strict=True):
-                if cell != "0" and cell.lower() in YES:
-                    words.append(header[column])
-        return [distinct(words) for words in lists]
-    texts = [
-        ";".join([cells[column][n] for column in columns.keywords] + row[len(header) :])
-        for n, (_, row) in enumerate(rows)
-    ]
-    return split_keywords(texts, "" if one_a_row else "|,")
+def _flagged(path: Path, rows: list[Row], words: dict[int, str]) -> list[tuple[str, ...]]:
+    """Each row's keywords, from the 0/1 columns that head `words`."""
+    keywords = []
+    for line, row in rows:
+        marked = [n for n, cell in enumerate(row) if cell != "0" and n in words]
+        for n in marked:
+            if row[n].lower() not in FLAGS:
+                raise LexiViewError(
+                    f"{path}, line {line}: '{row[n]}' under '{words[n]}' is not 0 or 1."
+                )
+        keywords.append(distinct(words[n] for n in marked if row[n].lower() in YES))
+    return keywords
 
 
 def _splits(path: Path, rows: list[Row], labels: Sequence[str]) -> list[Split | None]:
