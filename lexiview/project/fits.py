@@ -29,7 +29,7 @@ def read_fit(path: Path, key: str, words: tuple[str, ...]) -> Model | None:
     if not issubclass(kind, Model):
         return None
     values = {key: array.item() if array.ndim == 0 else array for key, array in arrays.items()}
-    model: Model = kind(words, **values)
+    model: Model = kind(words=words, **values)
     return model
 
 
