@@ -1,24 +1,22 @@
 """Fitting the continuous model, in time linear in the images and in bounded memory."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.arrays import Ints
 from lexiview.errors import LexiViewError
-from lexiview.models.continuous import kernel
 from lexiview.models.continuous.alignment import Bags, learn_weights
 from lexiview.models.continuous.model import SHORTLIST, ContinuousModel, shortlist
-from lexiview.models.continuous.spaces import IMAGE_SHARPNESS, Spaces, learn_spaces
+from lexiview.models.continuous.presence import Presence, learn_presence
+from lexiview.models.continuous.spaces import learn_spaces
 from lexiview.models.continuous.untagged import judge_unlabelled
-from lexiview.models.data import Images, Training
+from lexiview.models.data import Training
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress
 
 _SAMPLE = 1000
 """The images that the spaces, the ridge penalty and NULL's share are judged from."""
 _EXEMPLARS = 5000
-_ALIGNED_REGIONS = 500_000
+_ALIGNED_REGIONS = 400_000
 _MOST_UNLABELLED = 0.99
 _CHUNK = 256
 
@@ -39,7 +37,8 @@ def fit(training: Training, settings: Settings, progress: Progress) -> Continuou
     spaces = learn_spaces(sample.images, random)
     progress("Reading features", 0, 0)
     order = _rare_words_first(training, random)
-    exemplars, coefficients = _learn_presence(training, sample, order, spaces, progress)
+    exemplars = training.take(np.sort(order[:_EXEMPLARS]))
+    presence = learn_presence(training, sample, exemplars, spaces, progress)
 
     unlabelled = settings.unlabelled
     if unlabelled is None:
@@ -50,13 +49,10 @@ def fit(training: Training, settings: Settings, progress: Progress) -> Continuou
 
     fitting = np.cumsum(np.diff(training.images.starts)[order]) <= _ALIGNED_REGIONS
     aligned = training.take(np.sort(order[fitting]))
-    bags = _bags(aligned, spaces, exemplars, coefficients, unlabelled, progress)
+    bags = _bags(aligned, presence, unlabelled, progress)
     return ContinuousModel(
-        **vars(spaces),
+        **vars(presence),
         words=training.words,
-        exemplars=exemplars,
-        coefficients=coefficients,
-        frequency=training.frequency,
         weights=learn_weights(bags, len(training.words) + 1, progress),
         unlabelled=unlabelled,
     )
@@ -72,58 +68,21 @@ def _rare_words_first(training: Training, random: np.random.Generator) -> Ints:
     return shuffled[np.argsort(earliest, kind="stable")]
 
 
-def _learn_presence(
-    training: Training, sample: Training, order: Ints, spaces: Spaces, progress: Progress
-) -> tuple[Floats, Floats]:
-    """Kernel ridge regression of keywords on whole images: its exemplars and coefficients."""
-
-    def place(images: Images) -> Iterator[tuple[slice, Floats]]:
-        for rows, chunk in images.chunks(_CHUNK):
-            progress("Learning what photos show", rows.start, len(images))
-            yield rows, spaces.images(chunk, chunk.features())
-
-    def compare(images: Images) -> tuple[Floats, Floats]:
-        vectors = np.concatenate([part for _, part in place(images)])
-        return vectors, kernel.similarity(vectors, vectors, IMAGE_SHARPNESS)
-
-    targets = sample.keywords[:, np.unique(sample.keyword_ids)].astype(np.float32).toarray()
-    ridge = kernel.choose_ridge(compare(sample.images)[1], targets)
-    chosen = np.sort(order[:_EXEMPLARS])
-    exemplars, gram = compare(training.images.take(chosen))
-    if len(chosen) == len(order):
-        return exemplars, kernel.exact_ridge(gram, training.keywords, ridge)
-
-    def batches() -> Iterator[tuple[Floats, Sparse]]:
-        for rows, vectors in place(training.images):
-            yield kernel.similarity(vectors, exemplars, IMAGE_SHARPNESS), training.keywords[rows]
-
-    return exemplars, kernel.landmark_ridge(gram, batches(), ridge)
-
-
-def _bags(
-    training: Training,
-    spaces: Spaces,
-    exemplars: Floats,
-    coefficients: Floats,
-    unlabelled: float,
-    progress: Progress,
-) -> Bags:
+def _bags(training: Training, presence: Presence, unlabelled: float, progress: Progress) -> Bags:
     images, words = training.images, len(training.words)
     length = min(max(SHORTLIST, np.diff(training.keyword_starts).max()), words)
-    vectors = np.empty((len(images.areas), len(spaces.origin)), np.float32)
+    vectors = np.empty((len(images.areas), len(presence.origin)), np.float32)
     shortlists = np.empty((len(images), length + 1), np.int32)
     counts = np.empty(shortlists.shape, np.float32)
     for rows, chunk in images.chunks(_CHUNK):
         progress("Reading regions", rows.start, len(images))
         features = chunk.features()
-        vectors[images.starts[rows.start] : images.starts[rows.stop]] = spaces.regions(
+        vectors[images.starts[rows.start] : images.starts[rows.stop]] = presence.regions(
             chunk, features
         )
-        near = kernel.similarity(spaces.images(chunk, features), exemplars, IMAGE_SHARPNESS)
+        likely = presence.presence(chunk, features)
         given = training.keywords[rows].toarray()
-        shortlists[rows] = [
-            shortlist(*pair, length) for pair in zip(near @ coefficients, given, strict=True)
-        ]
+        shortlists[rows] = [shortlist(*pair, length) for pair in zip(likely, given, strict=True)]
         counts[rows] = np.take_along_axis(given, shortlists[rows], axis=1)
     share = min(unlabelled, _MOST_UNLABELLED)
     shortlists[:, -1] = words

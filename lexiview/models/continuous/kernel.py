@@ -50,10 +50,17 @@ def choose_ridge(gram: Floats, targets: Floats) -> float:
     return min(_RIDGES, key=left_out_error)
 
 
-def exact_ridge(gram: Floats, targets: Sparse, ridge: float) -> Floats:
-    """(images, words) coefficients, where every image is a landmark. Overwrites `gram`."""
+def exact_ridge(gram: Floats, targets: Floats, ridge: float) -> tuple[Floats, Floats]:
+    """Coefficients, and each image's prediction from all the others, both (images, words).
+
+    Overwrites `gram`.
+    """
     gram[np.diag_indices_from(gram)] += ridge
-    return _solve(gram, targets.astype(gram.dtype).toarray())
+    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
+    root, _ = linalg.get_lapack_funcs("trtri", (factor,))(factor, overwrite_c=True)
+    # The inverse of the penalised matrix is root @ root.T.
+    coefficients = root @ (root.T @ targets)
+    return coefficients, targets - coefficients / np.einsum("ij,ij->i", root, root)[:, None]
 
 
 def landmark_ridge(gram: Floats, batches: Iterable[tuple[Floats, Sparse]], ridge: float) -> Floats:
@@ -70,9 +77,5 @@ def landmark_ridge(gram: Floats, batches: Iterable[tuple[Floats, Sparse]], ridge
         moments = moments + targets.T @ rows
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
-    return _solve(normal, moments.T).astype(np.float32)
-
-
-def _solve(matrix: Floats, right: Floats) -> Floats:
-    factor = linalg.cho_factor(matrix, overwrite_a=True, check_finite=False)
-    return np.asarray(linalg.cho_solve(factor, right, overwrite_b=True, check_finite=False))
+    factor = linalg.cho_factor(normal, overwrite_a=True, check_finite=False)
+    return np.ascontiguousarray(linalg.cho_solve(factor, moments.T, overwrite_b=True), np.float32)

@@ -8,27 +8,43 @@ import numpy as np
 from scipy import special
 
 from lexiview.arrays import Bools, Floats, Ints, Sparse
-from lexiview.models.continuous.kernel import similarity
-from lexiview.models.continuous.spaces import IMAGE_SHARPNESS, Spaces
+from lexiview.models.continuous.presence import Presence
 from lexiview.models.data import Features, Images
 from lexiview.models.interface import UNLABELLED, Model, RegionLabels
 
 SHORTLIST = 40
 """The words that compete for an image's regions, unless it has more keywords than that."""
 
-_RARITY = 0.3
+_RARITY = 0.5
 """Scores are divided by a word's frequency to this power, which gives rare words their turn."""
+_CLAIM = 0.34
+"""The weight of the regions' evidence in a word's log odds; see `Presence.log_odds`."""
+_KINSHIP = 5.0
+"""Regions of one image share their evidence, with weight exp(_KINSHIP * (cosine - 1))."""
+_RIVAL = 0.3
+"""An aligned keyword explains a region if it has this share of the best word's probability."""
+_LIFT = 0.8
 _CHUNK = 256
 
 
-@dataclass(frozen=True, eq=False)
-class ContinuousModel(Model, Spaces):
-    exemplars: Floats
-    """(exemplars, some): training images in the space of images."""
-    coefficients: Floats
-    """(exemplars, words): turns similarities to the exemplars into the chance of each word."""
-    frequency: Ints
+@dataclass(frozen=True)
+class _Reading:
+    """What the model makes of one image."""
+
+    image: int
+    regions: slice
+    scores: Floats
     """(words,)."""
+    words: Ints
+    """(places,): the shortlist, with NULL last."""
+    keywords: Bools
+    """(places,)."""
+    p: Floats
+    """(regions, places): p(word | region)."""
+
+
+@dataclass(frozen=True, eq=False)
+class ContinuousModel(Model, Presence):
     weights: Floats
     """(words + 1, dimensions + 1): each word's weights on a region's vector, then its bias.
 
@@ -39,25 +55,25 @@ class ContinuousModel(Model, Spaces):
 
     def image_scores(self, images: Images) -> Floats:
         scores = np.zeros((len(images), len(self.words)))
-        for rows, chunk, features in _read(images):
-            scores[rows] = self._presence(chunk, features)
-        # A softplus keeps the order of the regression's small and negative values.
-        scores = np.logaddexp(0, 100 * scores) / 100 * self._rarity
-        return np.asarray(scores * (np.diff(images.starts) > 0)[:, None])
+        for reading in self._readings(images, None):
+            scores[reading.image] = reading.scores
+        return scores
 
     def region_scores(self, images: Images) -> Floats:
+        """p(word | region). What a row lacks of 1 is NULL's."""
         scores = np.zeros((len(images.areas), len(self.words) + 1))
-        for _, regions, words, p in self._probabilities(images, None):
-            scores[regions, words] = p
+        for reading in self._readings(images, None):
+            scores[reading.regions, reading.words] = reading.p
         return scores[:, :-1]
 
     def label_regions(self, images: Images, keywords: Sparse | None = None) -> RegionLabels:
         labels = np.empty(len(images.areas), np.int32)
         confidence = np.empty(len(images.areas), np.float32)
-        for said, regions, words, p in self._probabilities(images, keywords):
-            best = self._align(p, said) if said.any() else p.argmax(axis=1)
-            labels[regions] = words[best]
-            confidence[regions] = p[np.arange(len(p)), best]
+        for reading in self._readings(images, keywords):
+            p = reading.p
+            best = self._align(reading) if reading.keywords.any() else p.argmax(axis=1)
+            labels[reading.regions] = reading.words[best]
+            confidence[reading.regions] = p[np.arange(len(p)), best]
         return RegionLabels(labels, confidence)
 
     @cached_property
@@ -67,46 +83,60 @@ class ContinuousModel(Model, Spaces):
         relative = np.maximum(self.frequency, 1) / self.frequency[seen].min()
         return np.asarray(seen * relative**-_RARITY)
 
-    def _presence(self, images: Images, features: Features) -> Floats:
-        """(images, words): about the chance that an image has each word."""
-        near = similarity(self.images(images, features), self.exemplars, IMAGE_SHARPNESS)
-        return np.asarray(near @ self.coefficients)
-
-    def _probabilities(
-        self, images: Images, keywords: Sparse | None
-    ) -> Iterator[tuple[Bools, slice, Ints, Floats]]:
-        """For each image with regions: which of its shortlist are keywords, its regions, the
-        shortlist, with NULL last, and (regions, shortlist) p(word | region)."""
-        for rows, chunk, features in _read(images):
-            presence = self._presence(chunk, features)
+    def _readings(self, images: Images, keywords: Sparse | None) -> Iterator[_Reading]:
+        """One for each image that has regions."""
+        for rows, chunk, features in _chunks(images):
+            presence = self.presence(chunk, features)
+            log_odds = self.log_odds(presence)
             given = np.zeros(presence.shape) if keywords is None else keywords[rows].toarray()
             vectors = self.regions(chunk, features)
-            offset = images.starts[rows.start]
-            for image in np.flatnonzero(np.diff(chunk.starts)):
-                length = max(SHORTLIST, int(np.count_nonzero(given[image])))
-                words = shortlist(presence[image], given[image], length)
-                said = np.append(given[image, words[:-1]], 0) > 0
-                first, last = chunk.starts[image : image + 2]
-                weights = self.weights[words]
-                logits = vectors[first:last] @ weights[:, :-1].T + weights[:, -1]
-                if self.unlabelled == 0:
-                    logits[:, -1] = -np.inf
-                yield said, slice(offset + first, offset + last), words, special.softmax(logits, 1)
+            for row in np.flatnonzero(np.diff(chunk.starts)):
+                words = shortlist(presence[row], given[row], SHORTLIST)
+                listed, said = words[:-1], given[row, words[:-1]] > 0
+                p, null = self._translate(vectors[chunk.starts[row] : chunk.starts[row + 1]], words)
 
-    def _align(self, p: Floats, said: Bools) -> Ints:
+                # A word that some region claims is likelier to be in the image...
+                claim = np.zeros(len(self.words))
+                claim[listed] = (p * (1 - null)).max(axis=0)
+                chance = special.expit(log_odds[row] + _CLAIM * np.log(claim + 1e-3))
+                # ...and a word that is in the image is likelier to be a region's.
+                p *= np.where(said, 1, np.sqrt(chance[listed])) * self._rarity[listed]
+                p *= (1 - null) / np.maximum(p.sum(axis=1, keepdims=True), 1e-300)
+
+                image = rows.start + row
+                yield _Reading(
+                    image,
+                    slice(*images.starts[image : image + 2]),
+                    chance * self._rarity,
+                    words,
+                    np.append(said, False),
+                    np.hstack([p, null]),
+                )
+
+    def _translate(self, vectors: Floats, words: Ints) -> tuple[Floats, Floats]:
+        """For one image's regions: p(word | region, not NULL), and (regions, 1) p(NULL | region)."""
+        shared = special.softmax(_KINSHIP * vectors @ vectors.T, axis=1) @ vectors
+        logits = shared @ self.weights[words, :-1].T + self.weights[words, -1]
+        null = special.softmax(logits, axis=1)[:, -1:] * (self.unlabelled > 0)
+        return special.softmax(logits[:, :-1], axis=1), null
+
+    def _align(self, reading: _Reading) -> Ints:
         """Each region's place in the shortlist: a keyword's, or NULL's if none explains it."""
-        best = (p * said).argmax(axis=1)
-        rival = np.maximum(p[:, -1], min(10 * self.unlabelled, 0.3) * p.max(axis=1))
-        return np.where((p * said).max(axis=1) < rival, UNLABELLED, best)
+        p = reading.p
+        # Each keyword is somewhere in the image, so it is measured against its best region.
+        own = np.where(reading.keywords, p / (p.max(axis=0) + 1e-300) ** _LIFT, -1)
+        rival = np.maximum(p[:, -1], min(10 * self.unlabelled, _RIVAL) * p.max(axis=1))
+        return np.where(own.max(axis=1) < rival, UNLABELLED, own.argmax(axis=1))
 
 
 def shortlist(presence: Floats, given: Floats, length: int) -> Ints:
     """An image's keywords and likeliest other words, by id, and then UNLABELLED for NULL."""
-    likeliest = np.argsort(np.where(given > 0, -np.inf, -presence), kind="stable")[:length]
+    length = min(max(length, int(np.count_nonzero(given))), len(given))
+    likeliest = np.argpartition(np.where(given > 0, -np.inf, -presence), length - 1)[:length]
     return np.append(np.sort(likeliest), UNLABELLED)
 
 
-def _read(images: Images) -> Iterator[tuple[slice, Images, Features]]:
+def _chunks(images: Images) -> Iterator[tuple[slice, Images, Features]]:
     """In float64, so that rounding, which varies with a chunk's size, changes no label."""
     for rows, chunk in images.chunks(_CHUNK):
         if len(chunk.areas):

@@ -9,8 +9,7 @@ from lexiview.arrays import Floats, Sparse
 from lexiview.models.continuous.kernel import principal_axes, similarity, unit
 from lexiview.models.data import Features, Images
 
-IMAGE_SHARPNESS = 2.0
-_REGION_SHARPNESS = 0.5
+_SHARPNESS = 0.5
 _LANDMARKS = 1024
 _DIMENSIONS = 160
 _CONTEXT = 0.25
@@ -37,7 +36,7 @@ class Spaces:
     def regions(self, images: Images, features: Features) -> Floats:
         """(regions, dimensions) unit vectors, in the precision of `features`."""
         directions = _directions(images, (features.regions - self.mean) / self.deviation)
-        near = similarity(directions, self.landmarks, _REGION_SHARPNESS)
+        near = similarity(directions, self.landmarks, _SHARPNESS)
         return unit(near @ self.axes - self.origin)
 
     def images(self, images: Images, features: Features) -> Floats:
@@ -58,7 +57,7 @@ def learn_spaces(images: Images, random: np.random.Generator) -> Spaces:
         deviation[:] = 1
     directions = _directions(images, (features.regions - mean) / deviation)
     landmarks = directions[random.permutation(len(directions))[:_LANDMARKS]]
-    gram = similarity(landmarks, landmarks, _REGION_SHARPNESS)
+    gram = similarity(landmarks, landmarks, _SHARPNESS)
     axes, origin = principal_axes(gram, _DIMENSIONS)
     return Spaces(mean, deviation, landmarks, axes, origin, features.summaries.mean(axis=0))
 

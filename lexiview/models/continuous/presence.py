@@ -1,0 +1,122 @@
+"""Which words a whole image shows: kernel ridge regression, and neighbours in the space of words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.models.continuous import kernel
+from lexiview.models.continuous.spaces import Spaces
+from lexiview.models.data import Features, Images, Training
+from lexiview.progress import Progress
+
+_SHARPNESS = 2.0
+_PROFILE_WORDS = 24
+_CHUNK = 256
+_STAGE = "Learning what photos show"
+
+
+@dataclass(frozen=True, eq=False)
+class Presence(Spaces):
+    frequency: Ints
+    """(words,): the training images with each word."""
+    exemplars: Floats
+    """(exemplars, some): training images, in the space of images."""
+    coefficients: Floats
+    """(exemplars, words): the regression's, on similarities to the exemplars."""
+    profile_words: Ints
+    profile_values: Floats
+    """(exemplars, a few), like `profile_words`: the words that an exemplar has or might have."""
+    holder_starts: Ints
+    """(words + 1,): where each word's run in `holders` begins."""
+    holders: Ints
+    """The exemplars that have each word as a keyword."""
+
+    def presence(self, images: Images, features: Features) -> Floats:
+        """(images, words): near 1 for a word that the image seems to show, and else near 0."""
+        near = kernel.similarity(self.images(images, features), self.exemplars, _SHARPNESS)
+        return np.asarray(near @ self.coefficients)
+
+    def log_odds(self, presence: Floats) -> Floats:
+        """(images, words): of each word being a keyword, if some region claims it fully.
+
+        The weights are those of a logistic regression on held-out training images.
+        """
+        commonness = np.log(np.maximum(self.frequency, 1))
+        evidence = 1.8 * np.arcsinh(10 * presence) + 4.2 * self._company(presence)
+        return np.asarray(evidence - 0.2 * commonness - 2.1)
+
+    def _company(self, presence: Floats) -> Floats:
+        """(images, words), at most 0: whether a word goes with the others that an image shows.
+
+        Exemplars are compared with the image by their words. A word scores the cosine of the
+        nearest exemplar that has it, less that of the nearest of all.
+        """
+        likeness = (self._profiles @ _profile(presence, self.frequency).T).T
+        held = np.diff(self.holder_starts) > 0
+        nearest = np.zeros(presence.shape)
+        starts = self.holder_starts[:-1][held]
+        nearest[:, held] = np.maximum.reduceat(likeness[:, self.holders], starts, axis=1)
+        return np.asarray(nearest - nearest.max(axis=1, keepdims=True))
+
+    @cached_property
+    def _profiles(self) -> Sparse:
+        count, width = self.profile_words.shape
+        runs = self.profile_values.ravel(), self.profile_words.ravel(), np.arange(count + 1) * width
+        return sparse.csr_array(runs, shape=self.coefficients.shape, dtype=np.float64)
+
+
+def learn_presence(
+    training: Training, sample: Training, chosen: Training, spaces: Spaces, progress: Progress
+) -> Presence:
+    """`sample`, a few random images, sets the ridge penalty; `chosen` become the exemplars."""
+
+    def place(images: Images) -> Iterator[tuple[slice, Floats]]:
+        for rows, chunk in images.chunks(_CHUNK):
+            progress(_STAGE, rows.start, len(images))
+            yield rows, spaces.images(chunk, chunk.features())
+
+    def gather(images: Images) -> Floats:
+        return np.concatenate([vectors for _, vectors in place(images)])
+
+    def gram(vectors: Floats) -> Floats:
+        progress(_STAGE, 0, 0)
+        return kernel.similarity(vectors, vectors, _SHARPNESS)
+
+    seen = sample.keywords[:, np.unique(sample.keyword_ids)]
+    ridge = kernel.choose_ridge(gram(gather(sample.images)), seen.astype(np.float32).toarray())
+    exemplars = gather(chosen.images)
+    targets = chosen.keywords.astype(np.float32).toarray()
+    coefficients, left_out = kernel.exact_ridge(gram(exemplars), targets, ridge)
+    # Taggers omit words; what the other exemplars predict for this one fills them in.
+    profiles = _profile(targets + 2 * np.maximum(left_out, 0), training.frequency)
+    words = np.argsort(-profiles, axis=1)[:, :_PROFILE_WORDS].astype(np.int32)
+    values = np.take_along_axis(profiles, words, axis=1)
+    del targets, left_out, profiles
+
+    if len(chosen.images) < len(training.images):
+        batches = (
+            (kernel.similarity(vectors, exemplars, _SHARPNESS), training.keywords[rows])
+            for rows, vectors in place(training.images)
+        )
+        coefficients = kernel.landmark_ridge(gram(exemplars), batches, ridge)
+    by_word = chosen.keywords.tocsc()
+    return Presence(
+        **vars(spaces),
+        frequency=training.frequency,
+        exemplars=exemplars,
+        coefficients=coefficients,
+        profile_words=words,
+        profile_values=values,
+        holder_starts=by_word.indptr,
+        holders=by_word.indices,
+    )
+
+
+def _profile(presence: Floats, frequency: Ints) -> Floats:
+    """Unit vectors over the words, in which a rare word counts for more."""
+    weights = (np.maximum(frequency, 1) ** -0.25).astype(np.float32)
+    return kernel.unit(np.maximum(presence, 0) * weights)
