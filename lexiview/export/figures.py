@@ -45,9 +45,11 @@ def save_figures(
     results = Results.of(project, parse_runs(project, models, settings), progress=progress)
     predictions = results.predictions(progress)
     images = sheets.example_images(project)
+    # Table 1's figures depend on which models are in it, so by default it has the paper's own.
+    papers = [p for p in predictions if p.settings.model in (*TRANSLATION_MODELS, "cmrm")]
     charts = {
         **_translation_charts(project, settings, progress),
-        "table-1-models": results.paper_sheet(progress),
+        "table-1-models": results.paper_sheet() if models else sheets.paper_table(papers),
         "table-2-examples": sheets.examples(predictions, images),
         **results.charts(progress),
     }

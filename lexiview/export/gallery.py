@@ -5,8 +5,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
-import numpy as np
-from PIL import Image
 
 from lexiview.export.annotations import predicted_words
 from lexiview.export.item import Item
@@ -42,11 +40,9 @@ def _images(job: Job) -> Iterator[dict[str, object]]:
 def _write_image(item: Item) -> dict[str, object]:
     project, file = item.labels.project, f"{item.stem}.jpg"
     plain, tinted = overlay(item, min(max(*item.size, _SHORTEST), _LONGEST))
-    thumbnail = Image.fromarray(tinted)
-    thumbnail.thumbnail((_THUMBNAIL, _THUMBNAIL))
     item.save_picture(f"photos/{file}", plain)
     item.save_picture(f"overlays/{file}", tinted)
-    item.save_picture(f"thumbnails/{file}", np.asarray(thumbnail))
+    item.save_picture(f"thumbnails/{file}", overlay(item, _THUMBNAIL)[1])
     return {
         "name": item.name,
         "file": quote(file),

@@ -98,7 +98,8 @@ class Item:
 
     def copy_photo(self, folder: str) -> Path:
         """Put the photo into a folder of the export, upright and without its metadata."""
-        path = save_photo(self._photo, self._time, self.draft.path(f"{folder}/{self.stem}"))
+        stem = self.draft.path(f"{folder}/{self.stem}.jpg").with_suffix("")
+        path = save_photo(self._photo, self._time, stem)
         with open_image(path) as copy:
             self._check_size(copy.size)
         self.pictures.append(f"{folder}/{path.name}")

@@ -37,7 +37,7 @@ def tinted(pixels: Pixels, regions: Ints, tints: Tints, fill: float) -> Pixels:
 
 def type_size(regions: Ints) -> int:
     """In pixels."""
-    return max(11, round(max(regions.shape) / 44))
+    return max(14, round(max(regions.shape) / 44))
 
 
 def tags(regions: Ints, tints: Tints) -> list[Tag]:

@@ -34,20 +34,24 @@ STYLE: dict[Any, Any] = {
        {"labelsize": 7, "color": FAINT, "labelcolor": INK, "major.width": 0.6}.items()},
     "legend.frameon": False,
     "legend.fontsize": 7.5,
+    "figure.constrained_layout.h_pad": 0.06,
+    "figure.constrained_layout.w_pad": 0.06,
     "savefig.dpi": 300,
     "svg.fonttype": "none",
 }  # fmt: skip
 _NAMED = 40
 """The most words that fit along an axis."""
 _HEAD = 20
+_LEGEND_CHARACTERS = 105
 _CELLS = 500
 """The most rows or columns of a heat map that show in print."""
 
 
 def plot_figure(plot: Plot) -> Figure:
     """More words than can be named get two panels: the first few, and all of them by rank."""
-    columns = 3 if max((len(series.name) for series in plot.series), default=0) < 28 else 2
-    legend_rows = -(-len(plot.series) // columns)
+    names = [series.name for series in plot.series]
+    columns = max(1, _LEGEND_CHARACTERS // (max(map(len, names), default=0) + 9))
+    legend_rows = max(1, -(-len(names) // columns))
     figure = Figure((WIDTH, 3 + 0.17 * legend_rows), layout="constrained")
     figure.suptitle(plot.title, x=0.01, ha="left")
     if plot.categories is None or len(plot.categories) <= _NAMED:
@@ -63,10 +67,7 @@ def plot_figure(plot: Plot) -> Figure:
         axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     for panel in figure.axes:
         panel.grid(axis="y")
-    names = [series.name for series in plot.series]
-    figure.legend(
-        handles, names, loc="outside lower center", ncols=max(columns, 4 * (len(names) == 4))
-    )
+    figure.legend(handles, names, loc="outside lower center", ncols=-(-len(names) // legend_rows))
     return figure
 
 
@@ -90,9 +91,7 @@ def _draw(axes: Axes, plot: Plot, count: int) -> list[Any]:
         return handles
     axes.margins(x=0.01)
     if plot.log_x:
-        axes.set_xscale("log")
-        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-        axes.tick_params("x", which="minor", labelbottom=False)
+        _logarithmic(axes)
     if plot.marker is not None:
         axes.axvline(plot.marker, color=FAINT, lw=0.7, ls=(0, (4, 3)), zorder=1)
         place = axes.get_xaxis_transform()
@@ -105,8 +104,14 @@ def _draw_ranks(axes: Axes, plot: Plot) -> None:
     for series in plot.series:
         axes.plot(ranks, series.values, color=series.colour, lw=0.7, alpha=0.85, ds="steps-mid")
     axes.set(title=f"All {len(ranks):,} words", xlabel=plot.x_label or "Words")
-    axes.margins(x=0.02)
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.margins(x=0.01)
+    _logarithmic(axes)
+
+
+def _logarithmic(axes: Axes) -> None:
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.tick_params("x", which="minor", labelbottom=False)
 
 
 def heat_map_figure(heat_map: HeatMap) -> Figure:

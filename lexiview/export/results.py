@@ -62,8 +62,8 @@ class Results:
             for run in self.runs.values()
         ]
 
-    def paper_sheet(self, progress: Progress = silent) -> Sheet:
-        sheet = sheets.paper_table(self.predictions(progress))
+    def paper_sheet(self) -> Sheet:
+        sheet = sheets.paper_table(self.predictions())
         rows = zip(self._captions(), sheet.rows, strict=True)
         return replace(sheet, rows=[[caption, *row[1:]] for caption, row in rows])
 

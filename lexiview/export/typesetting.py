@@ -76,7 +76,7 @@ def _page(
                 x, side = (left + wide, "right") if right else (left, "left")
                 figure.text(x, y + _LINE * (line + 0.9), text, size=_SIZE, ha=side, transform=place)
             left += wide + _GUTTER
-        y += _LINE * max(map(len, row)) + _PADDING
+        y += _LINE * (tallest := max(map(len, row))) + _PADDING * min(tallest, 2)
     rule(y := y + _PADDING, 0.9)
     for text in textwrap.wrap(note, int(width / 3.9)):
         figure.text(0, (y := y + _LINE) + 2, text, size=7, color=FAINT, transform=place)

@@ -1,0 +1,206 @@
+"""The formats with masks, each read back by another project's reader."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from pycocotools.coco import COCO
+
+from lexiview.corpus.readers import read_corpus
+from lexiview.export.run import export
+from lexiview.labelling.labels import LabelOptions, Labels
+from lexiview.project.corrections import REJECTED, Corrections
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
+
+
+@pytest.fixture(scope="module")
+def supervision():
+    return pytest.importorskip("supervision")
+
+
+def iou(a, b):
+    return (a & b).sum() / (a | b).sum()
+
+
+def coco_masks(out):
+    coco = COCO(out / "annotations.json")
+    return {
+        out / "images" / image["file_name"]: {
+            coco.cats[annotation["category_id"]]["name"]: coco.annToMask(annotation) == 1
+            for annotation in coco.imgToAnns[number]
+        }
+        for number, image in coco.imgs.items()
+    }
+
+
+def voc_masks(out):
+    classes = (out / "classes.txt").read_text(encoding="utf-8").splitlines()
+    found = {}
+    for stem in (out / "ImageSets/Segmentation/trainval.txt").read_text("utf-8").splitlines():
+        values = np.asarray(Image.open(out / "SegmentationClass" / f"{stem}.png"))
+        masks = {classes[value]: values == value for value in np.unique(values) if value}
+        found[out / "JPEGImages" / f"{stem}.jpg"] = masks
+    return found
+
+
+def dataset_masks(dataset, out):
+    found = {}
+    for path, detections in dataset.annotations.items():
+        found[out / path] = {
+            dataset.classes[kind]: np.asarray(detections.mask)[detections.class_id == kind].any(0)
+            for kind in set(detections.class_id)
+        }
+    return found
+
+
+def check(found, out, scenes, labels, least):
+    sources = scenes.sources(out)
+    assert sorted(sources[path] for path in found) == sorted(labels.project.names)
+    for path, masks in found.items():
+        expected = scenes.on_screen(labels, sources[path])
+        assert masks.keys() == expected.keys()
+        assert all(iou(masks[word], expected[word]) >= least for word in expected), path
+
+
+@pytest.mark.parametrize(("format", "read"), [("coco", coco_masks), ("voc", voc_masks)])
+def test_masks_equal_the_screen_and_lie_on_the_exported_pixels(
+    exported, scenes, labels, format, read
+):
+    found = read(out := exported(format))
+    check(found, out, scenes, labels, 1)
+    for path, masks in found.items():
+        # Pillow ignores EXIF, so this fails unless the pixels themselves are upright.
+        kinds = scenes.nearest_colour(np.asarray(Image.open(path)))
+        assert kinds.shape in ((64, 96), (600, 900))
+        assert len(masks) == 3
+        for word, mask in masks.items():
+            assert iou(mask, kinds == scenes.words.index(word)) > 0.97, (path, word)
+
+
+def test_coco_has_what_trainers_need(exported):
+    coco = COCO(exported("coco") / "annotations.json")
+    assert "Model-labelled" in coco.dataset["info"]["description"]
+    assert coco.dataset["info"]["lexiview"]["model"] == "tm"
+    assert min(coco.imgs) == min(coco.cats) == 1 <= min(coco.anns)
+    assert len(coco.anns) == len(coco.dataset["annotations"])
+    for annotation in coco.anns.values():
+        y, x = np.nonzero(coco.annToMask(annotation))
+        assert (annotation["iscrowd"], annotation["area"]) == (0, len(x))
+        assert annotation["bbox"] == [x.min(), y.min(), np.ptp(x) + 1, np.ptp(y) + 1]
+
+
+def test_a_subset_keeps_its_ids_and_file_names(exported):
+    whole, part = (
+        json.loads((exported("coco", rows=rows) / "annotations.json").read_bytes())
+        for rows in (None, [11, 9])
+    )
+    assert part["categories"] == whole["categories"]
+    assert part["images"] == [whole["images"][11], whole["images"][9]]
+    assert part["annotations"] and all(a in whole["annotations"] for a in part["annotations"])
+
+
+def test_supervision_reads_coco(exported, scenes, labels, supervision):
+    out = exported("coco")
+    paths = str(out / "images"), str(out / "annotations.json")
+    dataset = supervision.DetectionDataset.from_coco(*paths, force_masks=True)
+    check(dataset_masks(dataset, out), out, scenes, labels, 1)
+
+
+def test_supervision_reads_voc_boxes(exported, scenes, labels, supervision):
+    out = exported("voc")
+    paths = str(out / "JPEGImages"), str(out / "Annotations")
+    dataset = supervision.DetectionDataset.from_pascal_voc(*paths)
+    assert len(dataset) == len(labels.project)
+    for path, detections in dataset.annotations.items():
+        masks = scenes.on_screen(labels, scenes.sources(out)[out / path])
+        assert len(detections) == len(masks)
+        for box, kind in zip(detections.xyxy, detections.class_id, strict=True):
+            y, x = np.nonzero(masks[dataset.classes[kind]])
+            assert box.tolist() == [x.min(), y.min(), x.max() + 1, y.max() + 1]
+
+
+def test_supervision_reads_yolo(exported, scenes, labels, supervision):
+    out, found = exported("yolo"), {}
+    for side in ("train", "val"):
+        paths = map(str, (out / "images" / side, out / "labels" / side, out / "data.yaml"))
+        found |= dataset_masks(supervision.DetectionDataset.from_yolo(*paths, True), out)
+    check(found, out, scenes, labels, 0.98)
+    # The ground and the inside of the ring, the ring and its island, and the two parts.
+    assert len((out / "labels/val/turned1.txt").read_text().splitlines()) == 6
+
+
+def test_supervision_reads_labelme(exported, scenes, labels, supervision):
+    out = exported("labelme")
+    dataset = supervision.DetectionDataset.from_labelme(str(out / "images"), str(out / "images"))
+    check(dataset_masks(dataset, out), out, scenes, labels, 0.98)
+
+
+def test_pillow_fills_labelme_polygons_as_labelme_does(exported, scenes, labels):
+    out, found = exported("labelme"), {}
+    for path in (out / "images").glob("*.json"):
+        document, masks = json.loads(path.read_bytes()), {}
+        for shape in document["shapes"]:
+            size = document["imageWidth"], document["imageHeight"]
+            canvas = masks.setdefault(shape["label"], Image.new("1", size))
+            ImageDraw.Draw(canvas).polygon(list(map(tuple, shape["points"])), 1, 1)
+        found[path.parent / document["imagePath"]] = {w: np.array(m) for w, m in masks.items()}
+    check(found, out, scenes, labels, 0.98)
+
+
+def test_crops_put_back_together_give_the_masks(exported, scenes, labels):
+    out, rebuilt = exported("crops"), {}
+    for row in scenes.table(out / "crops.csv"):
+        word, piece = row["word"].removeprefix("'"), np.asarray(Image.open(out / row["file"]))
+        inside = piece[..., 3] == 255
+        assert (
+            scenes.nearest_colour(piece[..., :3])[inside] == scenes.words.index(word)
+        ).mean() > 0.97
+        y, x = np.nonzero(inside)
+        left = rebuilt.setdefault(row["image"], scenes.on_screen(labels, row["image"]))[word]
+        place = y + int(row["top"]), x + int(row["left"])
+        assert left[place].all()
+        left[place] = False
+    assert len(rebuilt) == len(labels.project)
+    assert not any(mask.any() for masks in rebuilt.values() for mask in masks.values())
+    assert len(list((out / "crops").iterdir())) == len(scenes.words)
+
+
+def test_corrections_win_and_the_threshold_drops_the_rest(exported, scenes, project):
+    corrections = Corrections().relabelled([0], "new word").relabelled([1], REJECTED)
+    doubtful = scenes.labels(project).prediction
+    doubtful = replace(
+        doubtful, model=replace(doubtful.model, table=doubtful.model.table / 2), _parts={}
+    )
+    labels = Labels.of(doubtful, corrections, LabelOptions(threshold=0.6))
+    out = exported("coco", labels)
+    ((word, mask),) = (item for masks in coco_masks(out).values() for item in masks.items())
+    assert word == "new word"
+    assert (mask == (project.regions(0) == 0)).all()
+    manifest = json.loads((out / "lexiview-export.json").read_bytes())
+    assert (manifest["threshold"], manifest["corrected_regions"]) == (0.6, 2)
+
+
+@pytest.mark.parametrize("count", [254, 255, 300])
+def test_many_classes_never_wrap_round(tmp_path, scenes, labels, count):
+    extra = tuple(f"word {n}" for n in range(count - len(labels.words)))
+    many = replace(
+        labels, words=extra + labels.words, region_words=labels.region_words + len(extra)
+    )
+    report = export(many, np.arange(len(labels.project)), tmp_path / "out", "voc")
+    check(voc_masks(report.folder), report.folder, scenes, labels, 1)
+    with Image.open(report.folder / "SegmentationClass/large.png") as mask:
+        assert mask.mode == ("P" if count < 255 else "I;16")
+    assert any("16-bit" in note for note in report.notes) == (count >= 255)
+
+
+@pytest.mark.parametrize("format", ["coco", "voc"])
+def test_lexiview_reads_its_own_set_with_split_and_credits(exported, project, format):
+    entries = read_corpus(exported(format)).entries
+    assert sorted(map(sorted, (e.keywords for e in entries))) == sorted(
+        map(sorted, project.keywords)
+    )
+    assert sum(entry.split == "test" for entry in entries) == 3
+    assert all(entry.credit and entry.mask for entry in entries)
