@@ -47,6 +47,8 @@ def _corpus(document: Json, path: Path, progress: Progress) -> Corpus:
     images = document["images"]
     check_limit(path, len(images), MAX_IMAGES, "images")
     words = {_key(c["id"]): normalise(str(c["name"])) for c in document["categories"]}
+    if any(category["name"] is None for category in document["categories"]):
+        raise LexiViewError(f"{path}: a category has no name.")
     # Alphabetical, so that a training and a test file agree whatever their ids.
     classes = (BACKGROUND, *sorted(set(words.values()) - {BACKGROUND}))
     number_of = {word: number for number, word in enumerate(classes)}
@@ -102,7 +104,7 @@ def _mask(image: Json, objects: list[tuple[int, Json]]) -> str | None:
         outline = item.get("segmentation")
         if isinstance(outline, list) and outline:
             polygons = outline if isinstance(outline[0], list) else [outline]
-            outline = [polygon for polygon in polygons if len(polygon) >= 6]
+            outline = [list(map(float, polygon)) for polygon in polygons if len(polygon) >= 6]
         if outline:
             shapes.append((number, outline))
         elif item.get("bbox"):

@@ -1,8 +1,11 @@
 """What each column of a keyword table holds, told by its heading."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lexiview.corpus.keywords import normalise
 from lexiview.corpus.splits import part_named
@@ -21,8 +24,8 @@ _SPLIT = ("split", "datasplit", "traintest", "subset", "partition")
 _MASK = ("mask", "maskpath", "maskfile", "maskfilename")
 _MAYBE_SPLIT = ("set", "dataset", "usage", "fold", "phase")
 
-YES = frozenset({"1", "1.0", "1,0", "true", "yes", "y", "x", "✓"})
-FLAGS = YES | {"0", "0.0", "0,0", "-1", "false", "no", "n", ""}
+_YES = re.compile(r"1([.,]0*)?(e\+?0+)?|true|yes|y|x|✓")
+_NO = re.compile(r"0([.,]0*)?(e\+?0+)?|-1|false|no|n|")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,13 @@ class Columns:
     mask: int | None
 
 
+@lru_cache(maxsize=256)
+def flag(cell: str) -> bool | None:
+    """What a cell of a 0/1 column says, or None if it is neither."""
+    plain = unicodedata.normalize("NFKC", cell).lower()
+    return True if _YES.fullmatch(plain) else False if _NO.fullmatch(plain) else None
+
+
 def image_column(header: Sequence[str]) -> int | None:
     """The column that is headed as the image's name."""
     return next(iter(_headed(header, _IMAGE)), None)
@@ -49,14 +59,14 @@ def is_header(cells: list[str]) -> bool:
 
 def find_columns(header: Sequence[str], columns: Sequence[Sequence[str]]) -> Columns:
     """Give a role to each of `columns`, the cells under `header`."""
-    values = [{cell.lower() for cell in set(column)} for column in columns]
-    flags = [n for n, cells in enumerate(values) if header[n] and _are_flags(columns[n], cells)]
+    values = [Counter(filter(None, column)) for column in columns]
+    flags = [n for n, counts in enumerate(values) if header[n] and _are_flags(counts)]
     # Among several 0/1 columns, "mask" or "label" is a word like the others.
-    words = flags if sum(not YES.isdisjoint(values[n]) for n in flags) > 1 else []
+    words = flags if sum(any(map(flag, values[n])) for n in flags) > 1 else []
     roles = ["" if n in words else heading for n, heading in enumerate(header)]
     keywords = _headed(roles, _KEYWORDS)
     split = _headed(roles, _SPLIT) or [
-        n for n in _headed(roles, _MAYBE_SPLIT) if all(map(part_named, values[n] - {""}))
+        n for n in _headed(roles, _MAYBE_SPLIT) if all(map(part_named, values[n]))
     ]
     return Columns(
         image=(_headed(roles, _IMAGE) or _headed(header, _IMAGE))[0],
@@ -67,16 +77,11 @@ def find_columns(header: Sequence[str], columns: Sequence[Sequence[str]]) -> Col
     )
 
 
-def _are_flags(column: Sequence[str], values: set[str]) -> bool:
-    """Whether most filled cells are 0 or 1, so that a typing slip does not hide a word."""
-    if values <= FLAGS:
-        return True
-    if values.isdisjoint(FLAGS - {""}) or (
-        len(values) == len(column) and "".join(values).isdigit()
-    ):
-        return False  # text, or row numbers
-    filled = [cell.lower() in FLAGS for cell in column if cell]
-    return 2 * sum(filled) > len(filled)
+def _are_flags(counts: Counter[str]) -> bool:
+    """Whether at least half of the filled cells are 0 or 1: a typing slip must not hide a word."""
+    strays = sum(count for cell, count in counts.items() if flag(cell) is None)
+    row_numbers = len(counts) == counts.total() and all(map(str.isdigit, counts))
+    return not strays or (2 * strays <= counts.total() and not row_numbers)
 
 
 def _headed(header: Sequence[str], spellings: Sequence[str]) -> list[int]:

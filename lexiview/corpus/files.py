@@ -58,6 +58,13 @@ def photo_name(path: str) -> str:
     return path.replace("\\", "/").removeprefix("./")
 
 
+def readable(name: str) -> str:
+    """A name from the file system as text, even where the locale cannot spell it."""
+    if name.isprintable():
+        return name
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
 class PhotoFinder:
     """Finds photos by names that another system wrote, in the first of `folders` that has them.
 
@@ -88,9 +95,9 @@ class PhotoFinder:
         if folder not in self._listings:
             listing = self._listings[folder] = {}
             for path in folder.glob("*"):
-                listing.setdefault(_fold(path.name), []).append(path.name)
+                listing.setdefault(_fold(readable(path.name)), []).append(path.name)
                 if path.suffix.lower() in MEDIA_SUFFIXES:
-                    listing.setdefault(_fold(path.stem), []).append(path.name)
+                    listing.setdefault(_fold(readable(path.stem)), []).append(path.name)
         return self._listings[folder]
 
 

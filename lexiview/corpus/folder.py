@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lexiview.corpus.counting import counted
 from lexiview.corpus.entries import Corpus, Entry, Skipped
-from lexiview.corpus.files import read_text, skipping
+from lexiview.corpus.files import read_text, readable, skipping
 from lexiview.corpus.keywords import distinct, split_keywords
 from lexiview.corpus.splits import part_named, splits_of
 from lexiview.errors import LexiViewError
@@ -39,7 +39,7 @@ def read(path: Path, progress: Progress, untagged_videos: bool = False) -> Corpu
 
     found, tag_texts = [], []
     for photo, listing in counted(files, progress, "Reading keywords"):
-        name = photo.relative_to(root).as_posix()
+        name = readable(photo.relative_to(root).as_posix())
         with skipping(name, skipped):
             words, text = _keywords(photo, listing, f"the keywords of {name}", skipped)
             if is_video(photo) and not (untagged_videos or distinct([*words, text])):

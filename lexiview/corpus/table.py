@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from lexiview.corpus.columns import FLAGS, YES, Columns, find_columns, is_header
+from lexiview.corpus.columns import Columns, find_columns, flag, is_header
 from lexiview.corpus.counting import counted
 from lexiview.corpus.entries import Corpus, Entry, Skipped, Split
 from lexiview.corpus.files import PhotoFinder, find_file, photo_name
@@ -129,11 +129,11 @@ def _flagged(path: Path, rows: list[Row], words: dict[int, str]) -> list[tuple[s
     for line, row in rows:
         marked = [n for n, cell in enumerate(row) if cell != "0" and n in words]
         for n in marked:
-            if row[n].lower() not in FLAGS:
+            if flag(row[n]) is None:
                 raise LexiViewError(
                     f"{path}, line {line}: '{row[n]}' under '{words[n]}' is not 0 or 1."
                 )
-        keywords.append(distinct(words[n] for n in marked if row[n].lower() in YES))
+        keywords.append(distinct(words[n] for n in marked if flag(row[n])))
     return keywords
 
 

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from lexiview.corpus import readers, table
@@ -106,3 +110,17 @@ def test_what_is_no_source_gets_a_message(tmp_path, write):
 def test_real_corpora_have_their_published_sizes(corpora, name, train, test):
     sides = splits(read_corpus(corpora / name))
     assert (sides.count("train"), sides.count("test")) == (train, test)
+
+
+def test_accented_file_names_work_in_an_ascii_locale(write, photos, tmp_path):
+    photos("été/日本.jpg")
+    write("keywords.csv", "image,keywords\nété/日本.jpg,sky\n")
+    script = (
+        "import pathlib; from lexiview.corpus import readers; from lexiview.photos import loader\n"
+        "for read in (readers.read_corpus, readers.read_photos):\n"
+        "    entry = read(pathlib.Path()).entries[0]\n"
+        "    print(ascii(entry.name), loader.load_photo(entry.photo).size)"
+    )
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=locale)
+    assert output.decode().splitlines() == [f"{'été/日本.jpg'!a} (12, 8)"] * 2

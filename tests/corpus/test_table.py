@@ -23,7 +23,7 @@ SPELLINGS = {
     "title": "My photos, 2026\n,,\n,image,keywords,split,\n0,a.jpg,sky; polar bear,train,\n"
     "1,b.jpg,café,validation,\n",
     "row a word": "image,keyword,split\na.jpg,sky,train\nb.jpg,café,test\na.jpg,polar bear,\n",
-    "column a word": "image,sky,width,polar bear,café,split\na.jpg,1,12,1,0,train\n"
+    "column a word": "image,sky,width,polar bear,café,split\na.jpg,1,12,1.0e+00,0,train\n"
     "b.jpg,0,12,,TRUE,test\n",
     "numbered": "image,tag 1,tag 2,split\na.jpg,sky,polar bear,train\nb.jpg,café,,test\n",
     "lists": "image,labels,split\na.jpg,\"['sky', 'polar bear']\",train\nb.jpg,['café'],test\n",
@@ -123,7 +123,7 @@ def test_photos_are_found_as_other_systems_name_them(write, photos):
         ("image,keywords,split\na.jpg,sky,tset\n", "line 2: the split 'tset'"),
         ('image,keywords\na.jpg,"sky\nb.jpg,sea\n', "line 2: a quotation mark"),
         ("image,keywords,mask\na.jpg,sky,b.jpg\n", "classes.txt"),
-        ("image,sky,sea\na.jpg,1,0\nb.jpg,l,1\na.jpg,0,1\n", "line 3: 'l' under 'sky'"),
+        ("image,sky,sea\na.jpg,1,0\nb.jpg,l,1\n", "line 3: 'l' under 'sky'"),
     ],
 )
 def test_a_bad_table_names_the_cause(write, text, cause):
