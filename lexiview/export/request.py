@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from lexiview.arrays import Ints
 from lexiview.errors import LexiViewError
 from lexiview.export.destination import Report, check_destination
 from lexiview.export.formats import format_named
@@ -29,6 +30,8 @@ class Request:
     options: LabelOptions = field(default_factory=LabelOptions)
     wanted: Filter = field(default_factory=Filter)
     overwrite: bool = False
+    rows: Ints | None = None
+    """Exactly these images, in place of those that pass `wanted`."""
 
     def export(self, project: Project, progress: Progress = silent) -> Report:
         """The project's own images."""
@@ -67,5 +70,5 @@ class Request:
     def _write(self, project: Project, settings: Settings, progress: Progress) -> Report:
         prediction = Prediction.of(project, settings, progress)
         labels = Labels.of(prediction, project.corrections(), self.options, progress)
-        rows = select(labels, self.wanted, progress=progress)
+        rows = select(labels, self.wanted, progress=progress) if self.rows is None else self.rows
         return export(labels, rows, self.out, self.format, self.overwrite, progress)

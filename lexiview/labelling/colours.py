@@ -1,8 +1,6 @@
 """The colours of words, blobs, models and magnitudes.
 
-resources/palette.txt is Okabe and Ito's seven colours, extended by glasbey's `extend_palette` with
-`colorblind_safe=True` and lightness from 35 to 88. Frequent words come first, and so get the
-colours that are easiest to tell apart.
+Frequent words come first in the palette, and so get the colours that are easiest to tell apart.
 """
 
 from collections.abc import Sequence
@@ -16,6 +14,8 @@ from lexiview.arrays import Floats, Ints, Pixels
 from lexiview.locations import RESOURCES
 from lexiview.project.project import Project
 
+PLATE, INK = "#14181d", "#ffffff"
+"""A region's label, on screen and in exports."""
 _MODELS = {"tm": "#e8762c", "ntm": "#3d9be0", "rtm": "#12a37f"}
 _OTHER_SERIES = ("#b96fb0", "#b8a000", "#7a7fe0", "#d6536d", "#7f8c8d", "#8c6239", "#00a9b8")
 # Dark blue through green to yellow, rising steadily in lightness.
@@ -40,7 +40,7 @@ def word_colours(project: Project, words: Sequence[str]) -> Pixels:
         _places[project] = places
     places = _places[project]
     chosen = [places[word] if word in places else crc32(word.encode()) for word in words]
-    return palette().take(np.array(chosen, int) % len(palette()), axis=0)
+    return blob_colours(np.array(chosen, int))
 
 
 def blob_colours(blobs: Ints) -> Pixels:
@@ -60,6 +60,11 @@ def series_colours(models: Sequence[str]) -> list[str]:
         turn = sum(colour in _OTHER_SERIES for colour in colours)
         colours.append(own.pop(model, _OTHER_SERIES[turn % len(_OTHER_SERIES)]))
     return colours
+
+
+def hex_colours(colours: Pixels) -> list[str]:
+    digits = colours.tobytes().hex()
+    return [f"#{digits[start : start + 6]}" for start in range(0, len(digits), 6)]
 
 
 def hex_colour(colour: Pixels) -> str:

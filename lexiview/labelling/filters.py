@@ -30,7 +30,7 @@ class Filter:
     predicted: str = ""
     """Images with this word among their best five."""
     showing: str = ""
-    """Images that are tagged with this word, or have a region labelled with it."""
+    """Images that are tagged with this word, or have a region labelled with it, most first."""
     name: str = ""
     """Images with this text in their name."""
     outcome: str = "any"
@@ -110,7 +110,9 @@ def select(
 
     query, unknown = search_words(wanted.search, project.words)
     rows = np.flatnonzero(keep) if query or not unknown else np.empty(0, int)
-    sort = "score" if query and wanted.sort == "source" else wanted.sort
+    sort = wanted.sort
+    if sort == "source" and (query or showing):
+        sort = "score" if query else "area"
     if sort == "source" or not len(rows):
         return rows
     words = query or ([index[subject]] if subject in index else [])

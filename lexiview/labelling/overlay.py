@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -26,6 +27,24 @@ class Tints:
     """(regions,): the label of the region's group."""
     lit: Bools | None = None
     """(regions,): if given, the other regions are dimmed."""
+
+    @classmethod
+    def clear(cls, count: int) -> "Tints":
+        """Paints none of so many regions."""
+        colours = np.zeros((count, 3), np.uint8)
+        return cls(colours, np.full(count, -1), np.zeros(count, bool), [""] * count)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tints) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        """Equal tints are common from one α to the next, and need no repainting."""
+        arrays = self.colours, self.groups, self.corrected, self.lit
+        return *(None if array is None else array.tobytes() for array in arrays), *self.texts
 
 
 @dataclass(frozen=True, eq=False)

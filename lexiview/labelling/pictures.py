@@ -26,9 +26,13 @@ def shown_size(project: Project, image: int, long_side: int) -> tuple[int, int]:
 def shown_pixels(project: Project, image: int, size: tuple[int, int]) -> Pixels:
     """(height, width, 3): the photo at exactly this size, or plain grey if there is none."""
     if not project.has_photos:
-        return np.full((*size[::-1], 3), _BLANK, np.uint8)
+        return blank(size)
     photo = Image.fromarray(project.photo(image, max(size)))
     return np.asarray(photo.resize(size, Image.Resampling.BICUBIC))
+
+
+def blank(size: tuple[int, int]) -> Pixels:
+    return np.full((*size[::-1], 3), _BLANK, np.uint8)
 
 
 def shown_regions(project: Project, image: int, size: tuple[int, int]) -> Ints:

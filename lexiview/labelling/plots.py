@@ -28,9 +28,7 @@ def word_frequency(prediction: Prediction) -> Plot:
     caption = f"Predicted by {prediction.caption}"
     series = [
         Series("Training keywords", 100 * frequency / frequency.sum(), _GREY),
-        Series(
-            f"Predicted by {prediction.caption}", 100 * predicted / max(predicted.sum(), 1), colour
-        ),
+        Series(caption, 100 * predicted / max(predicted.sum(), 1), colour),
     ]
     return _over_words("Word frequency", _BY_FREQUENCY, "Share (%)", project.words, series)
 
@@ -65,7 +63,7 @@ def per_word(predictions: Sequence[Prediction], words: Ints, metric: str) -> Plo
 def alpha_sweep(
     project: Project, points: Sequence[tuple[float, WordMetrics]], metric: str, alpha: float | None
 ) -> Plot:
-    """Figure 5: RTM's `precision`, `recall` or `n_plus` over α, with common and rare words apart."""
+    """Figure 5: RTM's `precision`, `recall` or `n_plus` over α, common and rare words apart."""
     common = common_words(project.training.frequency)
     groups = {
         "All words": None,

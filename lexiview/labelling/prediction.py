@@ -58,6 +58,24 @@ class Prediction:
         words, scores = annotate(self.model, self.project.images.take(np.array([image])))
         return words[0][words[0] >= 0], scores[0][words[0] >= 0]
 
+    def region_scores(self, image: int) -> Floats:
+        """(the image's regions, words)."""
+        return self.model.region_scores(self.project.images.take(np.array([image])))
+
+    def region_words(self, image: int, region: int, count: int) -> list[tuple[str, float]]:
+        """The best words and scores for one of an image's regions, whatever its keywords."""
+        scores, model = self.region_scores(image)[region], self.table_model
+        keys = [-scores]
+        if model and model.precedence is not None:
+            blobs = self.project.analysis.blobs[self.project.images.starts[image] + region]
+            keys.insert(0, -model.precedence[:, blobs[blobs >= 0]].sum(axis=1))
+        best = np.lexsort(keys)[:count]
+        return [(self.model.words[word], float(scores[word])) for word in best if scores[word] > 0]
+
+    def has_regions(self, aligned: str) -> bool:
+        """Whether `regions` would return at once."""
+        return aligned in self._parts
+
     def regions(self, aligned: str = "none", progress: Progress = silent) -> RegionLabels:
         """Every region's label, with `none`, `train` or `all` images aligned to their keywords."""
         if aligned not in self._parts:

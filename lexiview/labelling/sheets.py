@@ -7,6 +7,7 @@ import numpy as np
 from lexiview.arrays import Floats
 from lexiview.evaluation.comparison import Compared, recalled_union
 from lexiview.labelling.charts import Cell, Sheet
+from lexiview.labelling.labels import Labels
 from lexiview.labelling.plots import METRICS
 from lexiview.labelling.prediction import Prediction
 from lexiview.models import catalogue
@@ -69,6 +70,24 @@ def word_table(prediction: Prediction, average_precision: Floats | None) -> Shee
     }
     rows = list(zip(project.words, *(column.tolist() for column in columns.values()), strict=True))
     return Sheet(f"Words: {prediction.caption}", ["Word", *columns], rows)
+
+
+def regions(labels: Labels, image: int) -> Sheet:
+    """The regions of one image, as its overlay shows them."""
+    project, span = labels.project, labels.span(image)
+    rows: list[list[Cell]] = [
+        [
+            region - span.start,
+            labels.words[word] if (word := labels.region_words[region]) >= 0 else "",
+            float(labels.confidence[region]),
+            " ".join(map(str, project.analysis.blobs[region])),
+            float(project.images.areas[region]),
+            int(labels.corrected[region]),
+        ]
+        for region in range(span.start, span.stop)
+    ]
+    header = ["region", "word", "confidence", "blob", "area", "corrected"]
+    return Sheet(project.names[image], header, rows)
 
 
 def results(

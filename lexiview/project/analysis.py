@@ -40,11 +40,10 @@ class Analysis:
 
 def analysis_name(recipe: Recipe) -> str:
     """Recipes that give the same regions and features share a name, and so their corrections."""
-    usual = Recipe(recipe.features).resolved()
     parts = [recipe.features]
-    if recipe.regions != usual.regions:
+    if recipe.regions != Recipe(recipe.features).resolved().regions:
         parts.append(str(recipe.regions))
-    if recipe.descriptors != usual.descriptors:
+    if recipe.descriptors != Recipe(recipe.features, recipe.regions).resolved().descriptors:
         parts += recipe.descriptors or ()
     return "-".join(parts)
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from lexiview.errors import LexiViewError
-from lexiview.project.database import connect, read_meta, write_meta
+from lexiview.project.database import claim, connect, read_meta, write_meta
 from lexiview.project.listing import located, relative_to
 from lexiview.project.project import Project
 
@@ -19,6 +19,7 @@ def save_as(source: Path, destination: Path) -> None:
     source, destination = source.resolve(), destination.resolve()
     if source == destination:
         return
+    lock = claim(destination)
     working = destination.with_name(f".{destination.name}.{os.getpid()}.saving")
     try:
         with connect(source) as original, closing(sqlite3.connect(working)) as copy:
@@ -29,6 +30,7 @@ def save_as(source: Path, destination: Path) -> None:
         cause = error.__cause__ or error
         raise LexiViewError(f"{destination}: the copy could not be written ({cause}).") from error
     finally:
+        lock.release()
         if working.exists():
             working.unlink()
 

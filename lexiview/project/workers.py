@@ -41,6 +41,11 @@ class Workers:
                 future.cancel()
 
 
+def core_count() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
 def workers(cluster: str | None = None) -> Iterator[Workers]:
     """A thread for each core, or the Dask scheduler at the address `cluster`."""
@@ -48,11 +53,7 @@ def workers(cluster: str | None = None) -> Iterator[Workers]:
 
     with ExitStack() as stack:
         if cluster is None:
-            count = (
-                len(os.sched_getaffinity(0))
-                if hasattr(os, "sched_getaffinity")
-                else os.cpu_count() or 1
-            )
+            count = core_count()
             stack.enter_context(threadpool_limits(1))
             yield Workers(stack.enter_context(ThreadPoolExecutor(count, "photo")), count)
         else:

@@ -1,0 +1,296 @@
+"""The window's state. Views change `choices` through it, and redraw when it notifies them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from lexiview.errors import LexiViewError
+from lexiview.evaluation.sweeps import alpha_stops
+from lexiview.explorer.history import History
+from lexiview.explorer.lanes import Lane, Post
+from lexiview.explorer.memory import Choices
+from lexiview.explorer.opened import Opened, prepared
+from lexiview.explorer.predictions import Predictions
+from lexiview.explorer.state import Frame, Selection
+from lexiview.explorer.studies import Studies
+from lexiview.labelling.filters import Filter, select
+from lexiview.labelling.labels import Labels
+from lexiview.labelling.prediction import Prediction
+from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
+from lexiview.models.interface import Settings
+from lexiview.progress import Progress
+from lexiview.project.corrections import Corrections
+from lexiview.project.project import Project
+
+_MB = 2**20
+
+
+class Explorer:
+    """All methods are for the owner's thread. Most need a `frame`, so views wait for one."""
+
+    def __init__(self, post: Post, failed: Callable[[Exception], None], report: Progress) -> None:
+        self.listeners: list[Callable[[], None]] = []
+        self.thumbnail_listeners: list[Callable[[], None]] = []
+        self.failed = failed
+        self.fitting = Lane("fit", post, report)
+        self.quick, self.slow = (
+            Studies(Lane(name, post, after=self.fitting), 256 * _MB, self.notify, failed)
+            for name in ("quick", "slow")
+        )
+        self.photos = Studies(Lane("photos", post), 192 * _MB, self.notify, failed)
+        self.thumbnails = Studies(Lane("thumbnails", post), 96 * _MB, self._thumbnail_came, failed)
+        self._idling = Lane("idle", post, after=self.fitting)
+        self._studies = self.quick, self.slow, self.photos, self.thumbnails
+        self.lanes = self.fitting, self._idling, *(studies.lane for studies in self._studies)
+
+        self.choices = Choices()
+        self.frame: Frame | None = None
+        self.history: History
+        self.predictions: Predictions
+        self._go_to_first = False
+
+    # Opening
+
+    def open(self, opened: Opened, locked: str | None = None) -> None:
+        self.close()
+        self.history = History(opened.project, opened.corrections, locked)
+        self.predictions = Predictions(opened.project)
+        self.choices = opened.choices
+        self._request()
+
+    def close(self) -> None:
+        self.fitting.cancel()
+        self._idling.cancel()
+        for studies in self._studies:
+            studies.clear()
+        self.frame, self._go_to_first = None, False
+        self.notify()
+
+    def notify(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Shows the user any problem of theirs that the block raises."""
+        try:
+            yield
+        except LexiViewError as error:
+            self.failed(error)
+
+    # What is shown
+
+    @property
+    def shown(self) -> Frame:
+        assert self.frame is not None
+        return self.frame
+
+    @property
+    def project(self) -> Project:
+        return self.predictions.project
+
+    @property
+    def selection(self) -> Selection:
+        return self.choices.selection
+
+    @property
+    def alpha(self) -> float:
+        """The slider's value, which may be ahead of the frame's."""
+        alpha = self.choices.settings.alpha
+        return self.project.default_alpha if alpha is None else alpha
+
+    @property
+    def word(self) -> str | None:
+        """The word chosen for itself, or else the selected region's label."""
+        selection, labels = self.selection, self.shown.labels
+        if selection.word or selection.region is None:
+            return selection.word
+        label = labels.region_words[selection.region]
+        return labels.words[label] if label >= 0 else None
+
+    @property
+    def word_id(self) -> int | None:
+        """The selected word's row in the table, if the model has that word."""
+        words = self.shown.project.words
+        return words.index(self.word) if self.word in words else None
+
+    @property
+    def blob(self) -> int | None:
+        region = self.selection.region
+        blobs = [] if region is None else self.project.analysis.blobs[region].tolist()
+        return next((blob for blob in blobs if blob >= 0), None)
+
+    def settings_for(self, model: str) -> Settings:
+        """Another model's settings, to go with the frame's."""
+        shown = self.shown.prediction
+        settings = replace(self.choices.settings, model=model)
+        if shown.settings.alpha is not None:
+            settings = replace(settings, alpha=shown.settings.alpha)
+        if shown.kind.iterates:
+            settings = replace(settings, iterations=shown.settings.iterations)
+        return self.project.resolve(settings)
+
+    def prediction(self, model: str) -> Prediction | None:
+        """Another model's prediction, to go with the frame's. None until it is fitted."""
+        settings, frame, predictions = self.settings_for(model), self.shown, self.predictions
+        if settings == frame.prediction.settings:
+            return frame.prediction
+        aligned = frame.labels.options.aligned
+        if (ready := predictions.ready(settings)) and ready.has_regions(aligned):
+            return ready
+        studies = self.quick if model in TRANSLATION_MODELS else self.slow
+        work = partial(predictions.get, settings, aligned)
+        return studies.get(model, (settings, aligned), work, predictions.size // 4)
+
+    def trio(self) -> tuple[Prediction, ...]:
+        """Those of TM, NTM and RTM that are ready."""
+        found = [self.prediction(model) for model in reversed(TRANSLATION_MODELS)]
+        return tuple(prediction for prediction in reversed(found) if prediction)
+
+    # Choosing
+
+    def choose(self, **changes: Any) -> None:
+        """Replace fields of `choices`, and compute a new frame if they call for one."""
+        old, self.choices = self.choices, replace(self.choices, **changes)
+        new = self.choices
+        if new.settings.model != old.settings.model:
+            self.fitting.cancel()
+        if (new.settings, new.options, new.filter) != (old.settings, old.options, old.filter):
+            self._request()
+        self.notify()
+
+    def set_model(self, **changes: Any) -> None:
+        self.choose(settings=replace(self.choices.settings, **changes))
+
+    def set_alpha(self, alpha: float) -> None:
+        model = self.choices.settings.model
+        self.set_model(model=model if base_name(model) == "rtm" else "rtm", alpha=alpha)
+
+    def set_options(self, **changes: Any) -> None:
+        self.choose(options=replace(self.choices.options, **changes))
+
+    def toggle_aligned(self) -> None:
+        """For the image on screen, and the others of its kind."""
+        image = self.selection.image
+        is_test = self.project.listing.is_test[image]
+        if self.shown.labels.is_aligned(image):
+            self.set_options(aligned="train" if is_test else "none")
+        else:
+            self.set_options(aligned="all" if is_test else "train")
+
+    def set_filter(self, **changes: Any) -> None:
+        wanted = replace(self.choices.filter, **changes)
+        self._go_to_first |= wanted != self.choices.filter
+        self.choose(filter=wanted)
+
+    def set_display(self, **changes: Any) -> None:
+        self.choose(display=replace(self.choices.display, **changes))
+
+    def select_image(self, image: int) -> None:
+        self._go_to_first = False
+        self.choose(selection=Selection(image, None, self.selection.word))
+
+    def select_region(self, region: int | None, word: str | None = None) -> None:
+        """With a `word`, the views explain that word for the region, whatever its label."""
+        self._go_to_first = False
+        image = self.selection.image if region is None else int(self.project.images.owners[region])
+        self.choose(selection=Selection(image, region, word))
+
+    def select_word(self, word: str) -> None:
+        """Lights the word's regions, and shows the images that have it."""
+        self._go_to_first = word != self.choices.filter.showing
+        wanted = replace(self.choices.filter, showing=word)
+        self.choose(selection=Selection(self.selection.image, None, word), filter=wanted)
+
+    def clear_selection(self) -> None:
+        wanted = replace(self.choices.filter, showing="")
+        self.choose(selection=Selection(self.selection.image), filter=wanted)
+
+    def show_corrections(self) -> None:
+        """To be called after a change to `history`."""
+        self._request()
+        self.notify()
+
+    # Frames
+
+    def _request(self) -> None:
+        """A running fit finishes and is shown; only the waiting request is replaced."""
+        others = self.frame is not None and self.predictions.small
+        work = partial(_frame, self.predictions, self.choices, self.history.corrections, others)
+        self.fitting.submit("frame", work, self._show, self._refuse)
+
+    def _show(self, result: tuple[Predictions, Frame]) -> None:
+        predictions, frame = result
+        if predictions is not self.predictions:
+            self.predictions = predictions
+            self._idling.cancel()
+            self.quick.clear()
+            self.slow.clear()
+        self.frame = frame
+        if self._go_to_first and frame.filter == self.choices.filter:
+            self._go_to_first = False
+            if len(frame.rows) and frame.filter != Filter():
+                first = Selection(int(frame.rows[0]), None, self.selection.word)
+                self.choices = replace(self.choices, selection=first)
+        self.notify()
+
+    def _refuse(self, error: Exception) -> None:
+        self.failed(error)
+        working = self.frame.prediction.settings if self.frame else Settings()
+        if working.model != self.choices.settings.model:
+            self.abandon_fit()
+        self.notify()
+
+    def abandon_fit(self) -> None:
+        """Stop a slow fit, and put the controls back to what is on screen."""
+        self.fitting.cancel()
+        settings = self.frame.prediction.settings if self.frame else Settings()
+        alpha = self.alpha if settings.alpha is None else settings.alpha
+        self.choices = replace(self.choices, settings=replace(settings, alpha=alpha))
+        self.show_corrections()
+
+    def fill_cache(self) -> None:
+        """Fit the slider's other stops, nearest first, in time that nothing else wants."""
+        if not self.frame or not self.predictions.small:
+            return
+        rtm, aligned = self.settings_for("rtm"), self.choices.options.aligned
+        stops = sorted(alpha_stops(self.project.default_alpha), key=lambda a: abs(a - self.alpha))
+        predictions = self.predictions
+
+        def work(progress: Progress) -> None:
+            for alpha in stops:
+                progress("Fitting ahead", 0, 0)
+                predictions.get(replace(rtm, alpha=alpha), aligned, progress)
+
+        self._idling.cancel()
+        self._idling.submit("stops", work, lambda _: None, self.failed)
+
+    def _thumbnail_came(self) -> None:
+        for listener in self.thumbnail_listeners:
+            listener()
+
+
+def _frame(
+    predictions: Predictions,
+    choices: Choices,
+    corrections: Corrections,
+    with_others: bool,
+    progress: Progress,
+) -> tuple[Predictions, Frame]:
+    if corrections.renames != predictions.project.renames:
+        predictions = Predictions(
+            prepared(replace(predictions.project, renames=corrections.renames))
+        )
+
+    def fitted(model: str) -> Prediction:
+        settings = predictions.project.resolve(replace(choices.settings, model=model))
+        return predictions.get(settings, choices.options.aligned, progress)
+
+    # Where they are cheap, the three arrive together, so that no chart flickers between them.
+    for model in TRANSLATION_MODELS if with_others else ():
+        fitted(model)
+    labels = Labels.of(fitted(choices.settings.model), corrections, choices.options, progress)
+    tm = fitted("tm") if choices.filter.differs else None
+    return predictions, Frame(labels, choices.filter, select(labels, choices.filter, tm, progress))

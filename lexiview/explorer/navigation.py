@@ -1,0 +1,33 @@
+"""Stepping through images, regions and words."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lexiview.explorer.explorer import Explorer
+
+
+def step_image(explorer: Explorer, step: int) -> None:
+    rows = explorer.shown.rows
+    if len(rows):
+        here = np.flatnonzero(rows == explorer.selection.image)
+        place = np.clip(here[0] + step, 0, len(rows) - 1) if len(here) else 0
+        explorer.select_image(int(rows[place]))
+
+
+def step_region(explorer: Explorer, step: int) -> None:
+    span, region = explorer.shown.labels.span(explorer.selection.image), explorer.selection.region
+    if count := span.stop - span.start:
+        place = min(step, 0) if region is None else region - span.start + step
+        explorer.select_region(span.start + place % count)
+
+
+def step_word(explorer: Explorer, step: int) -> None:
+    words, word = explorer.project.words, explorer.word_id
+    explorer.select_word(words[0 if word is None else (word + step) % len(words)])
+
+
+def following(options: Iterable[str], current: str) -> str:
+    """The option after this one, going round."""
+    listed = list(options)
+    return listed[(listed.index(current) + 1) % len(listed)]

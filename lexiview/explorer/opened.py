@@ -1,0 +1,28 @@
+"""A project made ready for the window, off the window's thread."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexiview.explorer.memory import Choices, recall
+from lexiview.project.corrections import Corrections
+from lexiview.project.moving import missing_photos
+from lexiview.project.project import Project, load
+
+
+@dataclass(frozen=True)
+class Opened:
+    project: Project
+    corrections: Corrections
+    choices: Choices
+    photos_missing: bool
+
+    @classmethod
+    def of(cls, path: Path, analysis: str | None = None) -> "Opened":
+        project = prepared(load(path, analysis))
+        return cls(project, project.corrections(), recall(project), bool(missing_photos(project)))
+
+
+def prepared(project: Project) -> Project:
+    """With the parts that views read already computed, since a large corpus's take a while."""
+    _ = project.training.frequency, project.holdout, project.images.owners
+    return project

@@ -1,0 +1,94 @@
+"""Photos, thumbnails and crops, loaded in the background."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from lexiview.arrays import Pixels
+from lexiview.corpus.masks import load_mask
+from lexiview.errors import LexiViewError
+from lexiview.explorer.explorer import Explorer
+from lexiview.labelling.overlay import Stencil
+from lexiview.labelling.pictures import blank, crop, shown_pixels, shown_regions, shown_size
+from lexiview.progress import Progress
+from lexiview.project.project import Project
+from lexiview.vision.resize import resize_regions
+
+_CROP_SOURCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    image: int
+    pixels: Pixels
+    """(height, width, 4), opaque: the layout that is quickest to draw."""
+    stencil: Stencil
+    problem: str = ""
+    """Why `pixels` is blank, if it is."""
+
+
+def photo(explorer: Explorer, image: int, side: int, slot: str = "photo") -> Picture | None:
+    work = partial(_picture, explorer.project, image, side)
+    return explorer.photos.get(slot, (image, side), work, 6 * side**2)
+
+
+def true_mask(explorer: Explorer, image: int, side: int) -> Picture | None:
+    """A picture whose regions are the classes of the true mask."""
+    work = partial(_true_mask, explorer.project, image, side)
+    return explorer.photos.get("mask", ("mask", image, side), work, 6 * side**2)
+
+
+def thumbnail(explorer: Explorer, image: int, side: int) -> Picture | None:
+    work = partial(_picture, explorer.project, image, side)
+    return explorer.thumbnails.get((image, side), (image, side), work, 6 * side**2)
+
+
+def region_crop(explorer: Explorer, region: int) -> Pixels | None:
+    work = partial(_crop, explorer.project, region)
+    return explorer.thumbnails.get(("crop", region), ("crop", region), work, 2 * _CROP_SOURCE**2)
+
+
+def _pixels(project: Project, image: int, size: tuple[int, int]) -> tuple[Pixels, str]:
+    try:
+        return shown_pixels(project, image, size), ""
+    except LexiViewError as error:
+        return blank(size), str(error)
+
+
+def _opaque(pixels: Pixels) -> Pixels:
+    return np.dstack([pixels, np.full(pixels.shape[:2], 255, np.uint8)])
+
+
+def _border(side: int) -> int:
+    return max(1, round(side / 640))
+
+
+def _picture(project: Project, image: int, side: int, progress: Progress) -> Picture:
+    size = shown_size(project, image, side)
+    pixels, problem = _pixels(project, image, size)
+    stencil = Stencil.of(shown_regions(project, image, size), _border(side))
+    return Picture(image, _opaque(pixels), stencil, problem)
+
+
+def _true_mask(project: Project, image: int, side: int, progress: Progress) -> Picture:
+    size = shown_size(project, image, side)
+    pixels, problem = _pixels(project, image, size)
+    classes = np.full(size[::-1], -1, np.int16)
+    try:
+        source = project.entries(image)[0].mask
+        if source is None:
+            raise LexiViewError("This image has no true mask.")
+        width, height = project.listing.sizes[image].tolist()
+        classes[:] = resize_regions(load_mask(source, (width, height)), size)
+        classes[classes >= len(project.classes)] = -1
+    except LexiViewError as error:
+        problem = str(error)
+    return Picture(image, _opaque(pixels), Stencil.of(classes, _border(side)), problem)
+
+
+def _crop(project: Project, region: int, progress: Progress) -> Pixels:
+    image = int(project.images.owners[region])
+    size = shown_size(project, image, _CROP_SOURCE)
+    inside = shown_regions(project, image, size) == region - project.images.starts[image]
+    return crop(_pixels(project, image, size)[0], inside)

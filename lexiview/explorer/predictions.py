@@ -1,0 +1,44 @@
+"""A bounded cache of one project's fitted models, shared by the worker threads."""
+
+from dataclasses import replace
+
+from lexiview.explorer.studies import Cache
+from lexiview.labelling.prediction import Prediction
+from lexiview.models import translation
+from lexiview.models.interface import Settings
+from lexiview.progress import Progress
+from lexiview.project.project import Project
+
+_BUDGET = 400 * 2**20
+_SMALL = 10 * 2**20
+
+
+class Predictions:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._cache = Cache(_BUDGET)
+        self.cells = len(project.words) * project.analysis.blob_count
+        # A table in two layouts, and region labels under two alignments.
+        self.size = 12 * self.cells + 16 * len(project.analysis.areas)
+        self.small = self.size < _SMALL
+        """Whether a fit is a matter of milliseconds, and every stop of the slider can be kept."""
+
+    def ready(self, settings: Settings) -> Prediction | None:
+        prediction: Prediction | None = self._cache.get(settings)
+        return prediction
+
+    def get(self, settings: Settings, aligned: str, progress: Progress) -> Prediction:
+        """For resolved settings, with its metrics and region labels computed. Call on a worker."""
+        prediction = self.ready(settings) or self._fit(settings, progress)
+        _ = prediction.metrics
+        prediction.regions(aligned, progress)
+        if model := prediction.table_model:
+            _ = model.dominant_blobs
+        self._cache.put(settings, prediction, self.size)
+        return prediction
+
+    def _fit(self, settings: Settings, progress: Progress) -> Prediction:
+        tm = self.ready(replace(settings, model="tm")) if settings.model == "ntm" else None
+        if tm and tm.table_model:
+            return Prediction(self.project, settings, translation.normalised(tm.table_model))
+        return Prediction.of(self.project, settings, progress)

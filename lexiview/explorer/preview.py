@@ -1,0 +1,58 @@
+"""What a source was understood to hold, and how long building it would take."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexiview.corpus.readers import find_test
+from lexiview.errors import LexiViewError
+from lexiview.photos.loader import load_photo
+from lexiview.progress import Progress
+from lexiview.project.build import Build
+from lexiview.project.sources import from_source
+from lexiview.project.workers import core_count
+from lexiview.vision.recipe import Recipe
+
+# Seconds for one photo on one recent core, apart from decoding it.
+_ANALYSIS_SECONDS = {"patches": 0.12, "ncut": 0.03}
+_OTHER_SECONDS = 0.01
+_SETTING_UP_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Preview:
+    build: Build
+    frequency: Counter[str]
+    test_count: int
+    untagged_count: int
+    decoding_seconds: float
+    """For one photo, measured on a few of this source's."""
+
+    @classmethod
+    def of(cls, source: Path, progress: Progress) -> "Preview":
+        return cls.of_build(from_source(source, find_test(source), None, progress), progress)
+
+    @classmethod
+    def of_build(cls, build: Build, progress: Progress) -> "Preview":
+        entries = build.corpus.entries
+        probes = [
+            (entry.photo, entry.time) for entry in entries[:: len(entries) // 3 + 1] if entry.photo
+        ]
+        started = time.perf_counter()
+        for photo, moment in probes:
+            progress("Trying a few photos", 0, 0)
+            with suppress(LexiViewError):
+                load_photo(photo, 512, moment)
+        return cls(
+            build,
+            Counter(word for entry in entries for word in entry.keywords),
+            sum(entry.split == "test" for entry in entries),
+            sum(not entry.keywords for entry in entries),
+            (time.perf_counter() - started) / max(len(probes), 1),
+        )
+
+    def seconds(self, recipe: Recipe) -> float:
+        each = self.decoding_seconds + _ANALYSIS_SECONDS.get(str(recipe.regions), _OTHER_SECONDS)
+        return _SETTING_UP_SECONDS + each * len(self.build.corpus.entries) / core_count()

@@ -1,0 +1,54 @@
+"""What the user has chosen, and what the window shows for it."""
+
+from dataclasses import dataclass
+
+from lexiview.arrays import Ints
+from lexiview.labelling.filters import Filter
+from lexiview.labelling.labels import Labels
+from lexiview.labelling.prediction import Prediction
+from lexiview.project.project import Project
+
+TRUE_MASK = "true mask"
+"""Stands among the names of models in `Display.beside`."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    image: int = 0
+    region: int | None = None
+    """Numbered through the whole project. Always one of the image's."""
+    word: str | None = None
+    """A word chosen for itself. While there is none, the region's label is the selected word."""
+
+
+@dataclass(frozen=True)
+class Display:
+    style: str = "fill"
+    """fill, outline or off."""
+    opacity: float = 0.4
+    colour_by: str = "word"
+    """word, blob, confidence, or heat for the selected word's heat map."""
+    beside: tuple[str, ...] = ()
+    """Up to three models, or TRUE_MASK, shown beside the model in force."""
+
+    @property
+    def fill(self) -> float:
+        return self.opacity if self.style == "fill" else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One whole result. Every view draws from the same frame, so none shows parts of two."""
+
+    labels: Labels
+    filter: Filter
+    rows: Ints
+    """The images that pass the filter, in its order."""
+
+    @property
+    def prediction(self) -> Prediction:
+        return self.labels.prediction
+
+    @property
+    def project(self) -> Project:
+        return self.labels.project

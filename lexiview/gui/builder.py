@@ -1,0 +1,147 @@
+"""Building from the window: importing a source, updating from it, and taking in loose photos."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QMainWindow
+
+from lexiview.corpus.download import download
+from lexiview.errors import LexiViewError
+from lexiview.explorer.explorer import Explorer
+from lexiview.explorer.opened import Opened
+from lexiview.explorer.preview import Preview
+from lexiview.explorer.state import Selection
+from lexiview.gui.dialogs.importing import ImportDialog, show_skipped
+from lexiview.gui.opener import Adjust, Opener, unadjusted
+from lexiview.gui.tasks import Tasks
+from lexiview.gui.widgets.banner import Banner
+from lexiview.labelling.filters import Filter
+from lexiview.progress import Progress
+from lexiview.project import sources
+from lexiview.project.build import Build, WouldLoseCorrections
+
+Plan = Callable[[Progress], Build]
+
+
+@dataclass(frozen=True)
+class Builder:
+    window: QMainWindow
+    explorer: Explorer
+    tasks: Tasks
+    banner: Banner
+    opener: Opener
+
+    def import_source(self, path: Path) -> None:
+        def refused(error: Exception) -> None:
+            self.banner.show_error(error)
+            can_label = self.explorer.frame and self.explorer.project.has_photos
+            if can_label and path.is_dir() and isinstance(error, LexiViewError):
+                self.banner.say(
+                    str(error),
+                    "Label its photos with this project",
+                    lambda: self.add_photos([path]),
+                )
+
+        self.tasks.run(
+            "Reading", lambda progress: Preview.of(path, progress), self._previewed, refused
+        )
+
+    def _previewed(self, preview: Preview) -> None:
+        """Only a first build from photos is long enough, and has options enough, to ask about."""
+        build = preview.build
+        if build.corpus.blob_count is not None or build.path.exists():
+            self.build(lambda _: build, build.path)
+        else:
+            self._ask(preview)
+
+    def _ask(self, preview: Preview) -> None:
+        def accepted(build: Build) -> None:
+            self.build(lambda _: build, build.path)
+
+        ImportDialog(self.window, preview, accepted).open()
+
+    def add_analysis(self) -> None:
+        project = self.explorer.project
+        self.tasks.run(
+            "Reading",
+            lambda progress: Preview.of_build(sources.from_own_source(project, progress), progress),
+            self._ask,
+        )
+
+    def download(self) -> None:
+        self.tasks.run(
+            "Downloading",
+            lambda progress: download("corel5k", progress=progress),
+            self.import_source,
+        )
+
+    def update(self) -> None:
+        project = self.explorer.project
+        self.build(lambda progress: sources.from_own_source(project, progress), project.path)
+
+    def add_photos(self, paths: Sequence[Path]) -> None:
+        if self.explorer.frame is None:
+            raise LexiViewError("Open a project first, and then drop photos for it to label.")
+        project = self.explorer.project
+
+        def show_them(opened: Opened) -> Opened:
+            if len(opened.project) == len(project):
+                return opened
+            choices = replace(
+                opened.choices, filter=Filter(name="added/"), selection=Selection(len(project))
+            )
+            return replace(opened, choices=choices)
+
+        self.build(
+            lambda progress: sources.with_photos(project, paths, progress), project.path, show_them
+        )
+
+    def remove_added_photos(self) -> None:
+        project = self.explorer.project
+        self.build(
+            lambda _: sources.without_added_photos(project),
+            project.path,
+            lambda opened: replace(opened, choices=replace(opened.choices, filter=Filter())),
+        )
+
+    def build(self, plan: Plan, path: Path, adjust: Adjust = unadjusted) -> None:
+        """The open project stays on screen meanwhile, read-only if it is the one at `path`."""
+        self.tasks.check_free()
+        own = path.resolve() == self.opener.path
+        if own:
+            self.opener.release()
+
+        def work(progress: Progress) -> Opened:
+            plan(progress).run(progress)
+            return adjust(Opened.of(path))
+
+        def built(opened: Opened) -> None:
+            self.opener.show(opened)
+            if skipped := opened.project.skipped:
+                self.banner.say(
+                    f"{len(skipped):,} left out, such as {skipped[-1].name}: {skipped[-1].reason}",
+                    "List them",
+                    lambda: show_skipped(self.window, skipped),
+                )
+
+        def resume() -> None:
+            if own or (self.explorer.frame is None and path.exists()):
+                self.opener.load(lambda: path)
+
+        def failed(error: Exception) -> None:
+            resume()
+            self.banner.show_error(error)
+            if isinstance(error, WouldLoseCorrections):
+
+                def discarding(progress: Progress) -> Build:
+                    return replace(plan(progress), discard_corrections=True)
+
+                self.banner.say(
+                    str(error),
+                    "Discard that work and build",
+                    lambda: self.build(discarding, path, adjust),
+                )
+
+        self.banner.hide()
+        self.tasks.run("Building", work, built, failed, resume)

@@ -1,0 +1,130 @@
+"""Choosing what to export, by which model, and where."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from lexiview.arrays import Ints
+from lexiview.explorer.explorer import Explorer
+from lexiview.explorer.results import run_on_screen
+from lexiview.export.formats import FORMATS
+from lexiview.export.request import Request
+from lexiview.export.run import obstacle
+from lexiview.gui.dialogs.dialog import Dialog, form
+from lexiview.gui.dialogs.labelling import threshold_box
+from lexiview.gui.widgets.controls import Choice, button, label, row, set_role
+from lexiview.labelling.labels import LabelOptions
+from lexiview.project.runs import Run
+
+ALIGNMENTS = {"train": "Training images", "all": "Every tagged image", "none": "No image"}
+
+
+class ExportDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, explorer: Explorer, accepted: Callable[[Request], None]
+    ) -> None:
+        super().__init__(parent, "Export", "Export")
+        self._explorer, self._project = explorer, explorer.project
+        project, options = explorer.project, explorer.choices.options
+        self._rows: Ints = explorer.shown.rows
+        shown = run_on_screen(explorer)
+        self._runs = {
+            "best": Run(shown.analysis, explorer.settings_for(project.best_model)),
+            "shown": shown,
+        }
+        if self._runs["best"] == shown:
+            del self._runs["best"]
+
+        titles = {
+            name: f"{kind.title}: {kind.summary[0].lower()}{kind.summary[1:]}"
+            for name, kind in FORMATS.items()
+        }
+        self.format = Choice(titles, lambda _: self._update(), "Format")
+        self.format.show_value("coco" if project.has_photos else "csv")
+        self.model = Choice(dict.fromkeys(self._runs, ""), lambda _: self._update(), "Model")
+        scopes = {
+            "filter": f"The {len(self._rows):,} in the current filter",
+            "all": f"All {len(project):,}",
+        }
+        if len(self._rows) == len(project):
+            del scopes["filter"]
+        self.scope = Choice(scopes, lambda _: self._update(), "Images")
+        self.aligned = Choice(
+            ALIGNMENTS, lambda _: None, "Images whose regions are held to their own keywords"
+        )
+        self.aligned.show_value(options.aligned)
+        self.threshold = threshold_box(options.threshold)
+        self.folder = QLineEdit(str(Path.home() / f"{project.name}-export"))
+        self.folder.textChanged.connect(lambda: self._update())
+        browse = button("Choose…", self._browse)
+        browse.setAutoDefault(False)
+        self.note = label(wrap=True)
+        rows = form(
+            {
+                "Format": self.format,
+                "Model": self.model,
+                "Images": self.scope,
+                "Aligned to keywords": self.aligned,
+                "Least confidence": self.threshold,
+                "Folder": row(self.folder, browse),
+            }
+        )
+        self.lay_out(rows, self.note, None, width=640)
+        self.accepted.connect(lambda: accepted(self.request()))
+        explorer.listeners.append(self._update)
+        self.finished.connect(lambda: explorer.listeners.remove(self._update))
+        self._update()
+
+    def request(self) -> Request:
+        settings = self._runs[self.model.value].settings
+        options = LabelOptions(self.aligned.value, self.threshold.value())
+        request = Request(
+            Path(self.folder.text()).expanduser(), self.format.value, settings, options
+        )
+        return replace(request, rows=self._rows) if self.scope.value == "filter" else request
+
+    def _browse(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Export into", self.folder.text()):
+            self.folder.setText(folder)
+
+    def _update(self) -> None:
+        explorer, project = self._explorer, self._project
+        if explorer.frame is None or explorer.project is not project:
+            self.reject()
+            return
+        for place, (name, run) in enumerate(self._runs.items()):
+            scores = "no test images"
+            if len(project.test_rows):
+                evaluation = explorer.slow.get(run, run, partial(run.evaluate, project))
+                figures = evaluation.figures() if evaluation else {}
+                named = {"f1": "F1", "map": "mAP", "miou": "mIoU"}
+                scores = (
+                    ", ".join(f"{named[k]} {figures[k]:.3f}" for k in named if k in figures)
+                    or "scoring…"
+                )
+            which = "the best here" if name == "best" else "on screen"
+            self.model.setItemText(place, f"{run.caption([])} ({which}): {scores}")
+        if obstacle(self.format.value, project, self._runs[self.model.value].settings.model):
+            usable = [
+                n
+                for n, r in self._runs.items()
+                if not obstacle(self.format.value, project, r.settings.model)
+            ]
+            self.model.show_value(usable[0] if usable else self.model.value)
+        problem = obstacle(self.format.value, project, self._runs[self.model.value].settings.model)
+        if self.scope.value == "filter" and not len(self._rows):
+            problem = "No image passes the current filter."
+        if not self.folder.text().strip():
+            problem = "Choose a folder."
+        note = "Your corrections are applied."
+        if not project.meta["split_given"]:
+            note += (
+                " This source gives no split, so the export learns from every tagged photo;"
+                " the scores above are from LexiView's own split."
+            )
+        self.note.setText(problem or note)
+        set_role(self.note, "bad" if problem else "muted")
+        self.go.setEnabled(not problem)

@@ -1,0 +1,158 @@
+"""What was understood of a source, and the recipe, before the long work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
+
+from lexiview.corpus.entries import Skipped
+from lexiview.errors import LexiViewError
+from lexiview.explorer.preview import Preview
+from lexiview.gui.dialogs.dialog import Dialog, form
+from lexiview.gui.widgets.controls import Choice, checkbox, label, panel, row, set_role
+from lexiview.limits import MAX_BLOBS
+from lexiview.project.build import Build
+from lexiview.vision.recipe import DESCRIPTORS, Recipe
+
+_FEATURES = {
+    "dinov2": "DINOv2: the best labels (one download of 90 MB)",
+    "classic": "Classic: colour and texture, as in the papers",
+}
+_REGIONS = {"ncut": "Normalized cuts", "grid": "Grid", "harris": "Patches at Harris corners"}
+_LISTED = 1000
+
+
+class ImportDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, preview: Preview, accepted: Callable[[Build], None]
+    ) -> None:
+        super().__init__(parent, "Build a project", "Build")
+        self._preview, corpus = preview, preview.build.corpus
+        count, tests = len(corpus.entries), preview.test_count
+        split = "as given" if corpus.split_given else "by a hash of the names"
+        facts = [
+            f"{count:,} images, read as a {corpus.format}: "
+            f"{count - tests:,} training and {tests:,} test, {split}."
+        ]
+        if preview.untagged_count:
+            facts.append(
+                f"{preview.untagged_count:,} without keywords will be labelled, not trained on."
+            )
+        leading = ", ".join(f"{word} ({n:,})" for word, n in preview.frequency.most_common(8))
+        facts.append(f"{len(preview.frequency):,} words, led by {leading}.")
+        self.summary = label("\n".join(facts), wrap=True)
+        self.skipped = _skipped_list(corpus.skipped)
+        self.skipped.setMaximumHeight(90)
+        left_out = (
+            [label(f"{len(corpus.skipped):,} left out", "heading"), self.skipped]
+            if corpus.skipped
+            else []
+        )
+
+        self.features = Choice(_FEATURES, lambda _: self._update(), "Features")
+        self.regions = Choice(_REGIONS, lambda _: self._regions_chosen(), "Regions")
+        self.blocks, self.blobs = self._number(1, 1024, 24), self._number(0, MAX_BLOBS, 0)
+        self.kept, self.seed = self._number(1, 100, 100), self._number(0, 2**31 - 1, 0)
+        self.blocks.setSuffix(" blocks")
+        self.blobs.setSpecialValueText("Chosen for the corpus")
+        self.kept.setSuffix("% by information gain")
+        self.descriptors = {
+            name: checkbox(name.capitalize(), lambda _: self._update()) for name in DESCRIPTORS
+        }
+        self.separate = checkbox(
+            "A codebook for each, so that a region has several blobs", lambda _: self._update()
+        )
+        self.options = form(
+            {
+                "Features": self.features,
+                "Regions": panel(row(self.regions, self.blocks)),
+                "Described by": panel(row(*self.descriptors.values(), None)),
+                "": self.separate,
+                "Blobs": self.blobs,
+                "Blobs kept": self.kept,
+                "Seed": self.seed,
+            }
+        )
+        self.estimate = label(wrap=True)
+        self.lay_out(
+            label(corpus.name, "title"),
+            self.summary,
+            *left_out,
+            self.options,
+            None,
+            self.estimate,
+            width=600,
+        )
+        self._regions_chosen()
+        self.accepted.connect(lambda: accepted(replace(preview.build, recipe=self.recipe())))
+
+    def _number(self, low: int, high: int, value: int) -> QSpinBox:
+        box = QSpinBox()
+        box.setRange(low, high)
+        box.setValue(value)
+        box.valueChanged.connect(lambda: self._update())
+        return box
+
+    def recipe(self) -> Recipe:
+        recipe = Recipe(
+            self.features.value,
+            blobs=self.blobs.value() or None,
+            informative=self.kept.value() / 100,
+            seed=self.seed.value(),
+        )
+        if recipe.features == "classic":
+            regions, blocks = self.regions.value, self.blocks.value()
+            descriptors = tuple(name for name, box in self.descriptors.items() if box.isChecked())
+            if not descriptors:
+                raise LexiViewError("Tick at least one way to describe the regions.")
+            regions += str(blocks) if regions == "grid" and blocks != 24 else ""
+            recipe = replace(
+                recipe,
+                regions=regions,
+                descriptors=descriptors,
+                separate_codebooks=self.separate.isChecked(),
+            )
+        return recipe.resolved()
+
+    def _regions_chosen(self) -> None:
+        usual = Recipe("classic", self.regions.value).resolved().descriptors or ()
+        for name, box in self.descriptors.items():
+            box.setChecked(name in usual)
+        self._update()
+
+    def _update(self) -> None:
+        for line in (1, 2, 3):
+            self.options.setRowVisible(line, self.features.value == "classic")
+        self.blocks.setVisible(self.regions.value == "grid")
+        try:
+            text, usable = (
+                f"This should take about {_duration(self._preview.seconds(self.recipe()))}. "
+                "You can cancel, and resume later.",
+                True,
+            )
+        except LexiViewError as error:
+            text, usable = str(error), False
+        self.estimate.setText(text)
+        set_role(self.estimate, "muted" if usable else "bad")
+        self.go.setEnabled(usable)
+
+
+def show_skipped(parent: QWidget, skipped: Sequence[Skipped]) -> None:
+    dialog = Dialog(parent, "Left out of the project")
+    dialog.lay_out(_skipped_list(skipped), width=720)
+    dialog.open()
+
+
+def _skipped_list(skipped: Sequence[Skipped]) -> QPlainTextEdit:
+    lines = [f"{item.name}: {item.reason}" for item in skipped[:_LISTED]]
+    lines += [f"and {len(skipped) - _LISTED:,} more"] * (len(skipped) > _LISTED)
+    text = QPlainTextEdit()
+    text.setPlainText("\n".join(lines))
+    text.setReadOnly(True)
+    return text
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{5 * round(seconds / 5)} seconds"
+    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"

@@ -1,0 +1,74 @@
+"""The strip that walks through the lesson, driving the real views."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from lexiview.explorer.lesson import Step, write_lesson
+from lexiview.explorer.state import Display, Selection
+from lexiview.gui.views.view import Desk
+from lexiview.gui.widgets.controls import button, column, label, row
+from lexiview.labelling.filters import Filter
+from lexiview.labelling.labels import LabelOptions
+
+
+class LessonStrip(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.setProperty("role", "lesson")
+        self.heading, self.text = label(role="heading"), label(wrap=True)
+        self.back, self.next = (
+            button("Back", lambda: self.turn(-1)),
+            button("Next", lambda: self.turn(1)),
+        )
+        self.next.setDefault(True)
+        close = button("Close", desk.actions["lesson"].trigger)
+        layout = row(
+            column(self.heading, self.text, spacing=1), self.back, self.next, close, margin=9
+        )
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.place = 0
+        self.steps: tuple[Step, ...] = ()
+        self._applied: Step | None = None
+        self.hide()
+
+    def run(self, running: bool) -> None:
+        self.place, self._applied = 0, None
+        self.setVisible(running)
+        self.refresh()
+
+    def turn(self, step: int) -> None:
+        self.place = max(0, min(self.place + step, len(self.steps) - 1))
+        self.refresh()
+
+    def refresh(self) -> None:
+        explorer = self._desk.explorer
+        if self.isHidden():
+            return
+        self.steps = ()
+        if explorer.frame:
+            work = partial(write_lesson, explorer.predictions)
+            self.steps = explorer.slow.get("lesson", "lesson", work) or ()
+        self.back.setEnabled(bool(self.steps) and self.place > 0)
+        self.next.setEnabled(self.place < len(self.steps) - 1)
+        if not self.steps:
+            self.heading.setText("The common-word bias")
+            self.text.setText("Reading this corpus…")
+            return
+        step = self.steps[self.place]
+        self.heading.setText(f"{self.place + 1} of {len(self.steps)} · {step.title}")
+        self.text.setText(step.text)
+        if step is not self._applied:
+            self._applied = step
+            self._desk.actions["play"].setChecked(False)
+            self._desk.bring_forward(step.view)
+            explorer.choose(
+                settings=step.settings,
+                options=LabelOptions(),
+                filter=Filter(),
+                display=replace(Display(), opacity=explorer.choices.display.opacity),
+                selection=Selection(step.image),
+            )

@@ -1,0 +1,52 @@
+"""The objective and the metrics, iteration by iteration. A click sets the iteration count."""
+
+from PySide6.QtWidgets import QLayout
+
+from lexiview.explorer import inquiries
+from lexiview.gui.views.view import View
+from lexiview.gui.widgets.controls import action_button, column, row
+from lexiview.gui.widgets.plot import PlotPanel
+from lexiview.labelling import plots
+
+
+class ConvergenceView(View):
+    title = "Convergence"
+
+    def build(self) -> QLayout:
+        metrics = "objective", "recall", "n_plus", "map"
+        self.panels = {metric: PlotPanel(self.desk.saver.save_chart) for metric in metrics}
+        for panel in self.panels.values():
+            panel.picked.connect(self._pick)
+        self.buttons = {
+            name: action_button(name.capitalize(), self.desk.actions[name])
+            for name in ("play", "step", "reset")
+        }
+        self.desk.actions["play"].toggled.connect(
+            lambda on: self.buttons["play"].setText("Pause" if on else "Play")
+        )
+        return row(
+            column(*self.buttons.values(), None), *self.panels.values(), margin=6, spacing=12
+        )
+
+    def inputs(self) -> tuple[object, ...]:
+        prediction = self.explorer.shown.prediction
+        return prediction, inquiries.follows_em(prediction) and inquiries.course(self.explorer)
+
+    def draw(self) -> str | None:
+        prediction = self.explorer.shown.prediction
+        if not inquiries.follows_em(prediction):
+            return (
+                f"{prediction.kind.title} is not trained by the EM of TM, NTM and RTM, shown here."
+            )
+        course = inquiries.course(self.explorer)
+        if course is None:
+            return "Following EM to 1,000 iterations…"
+        settings = prediction.settings
+        courses = [(settings.model, prediction.kind.title, course)]
+        for metric, panel in self.panels.items():
+            panel.show_plot(plots.convergence(courses, metric, settings.iterations))
+        return None
+
+    def _pick(self, place: int) -> None:
+        if plot := self.panels["objective"].plot:
+            self.explorer.set_model(iterations=int(plot.x[place]))

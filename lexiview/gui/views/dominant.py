@@ -1,0 +1,34 @@
+"""Dominant blobs for each word: the first paper's Figures 2 and 4."""
+
+from PySide6.QtWidgets import QLayout
+
+from lexiview.gui.views.word_plot import WordPlotView
+from lexiview.gui.widgets.controls import checkbox
+from lexiview.labelling import plots
+from lexiview.labelling.prediction import Prediction
+
+
+class DominantView(WordPlotView):
+    title = "Dominant blobs"
+
+    def build(self) -> QLayout:
+        self.overlay = checkbox("All three", lambda _: self.refresh(), "TM, NTM and RTM together")
+        self.overlay.setChecked(True)
+        return self.build_plot(self.overlay)
+
+    def _predictions(self) -> list[Prediction]:
+        shown = self.explorer.shown.prediction
+        trio = self.explorer.trio() if self.overlay.isChecked() else ()
+        return [*trio, *([shown] if shown.table_model and shown not in trio else [])]
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.explorer.shown.prediction, self._predictions(), self.explorer.word
+
+    def draw(self) -> str | None:
+        predictions, reason = self._predictions(), self.lacking_table()
+        if reason:
+            return reason
+        plot = plots.dominant_blobs(predictions)
+        notes = [f": {(series.values == 0).sum()} words with none" for series in plot.series]
+        self.panel.show_plot(plot, self.explorer.word_id, notes)
+        return None

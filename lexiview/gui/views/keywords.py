@@ -1,0 +1,52 @@
+"""The strip under the photo: its keywords beside the predicted words."""
+
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from lexiview.explorer import editing
+from lexiview.explorer.explorer import Explorer
+from lexiview.gui.widgets.chips import Chip, Chips
+from lexiview.gui.widgets.controls import checkbox, label
+from lexiview.labelling.colours import hex_colour, word_colours
+
+
+class KeywordStrip(QFrame):
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__()
+        self._explorer = explorer
+        self.keywords, self.predicted = Chips(), Chips()
+        self.reviewed = checkbox("Reviewed", lambda _: self._toggle_reviewed())
+        grid = QGridLayout(self)
+        grid.setContentsMargins(8, 5, 8, 5)
+        grid.setVerticalSpacing(4)
+        grid.addWidget(label("Keywords", "muted"), 0, 0)
+        grid.addWidget(self.keywords, 0, 1)
+        grid.addWidget(self.reviewed, 0, 2)
+        grid.addWidget(label("Predicted", "muted"), 1, 0)
+        grid.addWidget(self.predicted, 1, 1, 1, 2)
+        for chips in (self.keywords, self.predicted):
+            chips.picked.connect(explorer.select_word)
+
+    def _toggle_reviewed(self) -> None:
+        with self._explorer.reporting():
+            editing.toggle_reviewed(self._explorer)
+        self.draw()
+
+    def draw(self) -> None:
+        explorer, image = self._explorer, self._explorer.selection.image
+        project, frame = explorer.project, explorer.shown
+        keywords = project.keywords[image]
+        predicted = [project.words[word] for word in frame.prediction.annotation(image)[0]]
+        words = [*keywords, *predicted]
+        colours = dict(zip(words, map(hex_colour, word_colours(project, words)), strict=True))
+        self.keywords.show_chips(
+            [Chip(w, colours[w], "right" if w in predicted else "missed") for w in keywords],
+            "none, so this photo is labelled but not trained on",
+        )
+        self.predicted.show_chips(
+            [
+                Chip(w, colours[w], "right" if w in keywords else "wrong" if keywords else "")
+                for w in predicted
+            ],
+            "none, since training saw none of its blobs",
+        )
+        self.reviewed.setChecked(image in explorer.history.corrections.reviewed)

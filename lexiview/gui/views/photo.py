@@ -1,0 +1,206 @@
+"""The photo with its labelled regions, alone or beside other models and the true mask."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
+
+from lexiview.explorer import pictures
+from lexiview.explorer.state import TRUE_MASK
+from lexiview.explorer.tinting import class_tints, tints_of
+from lexiview.gui.views.keywords import KeywordStrip
+from lexiview.gui.views.photo_controls import PhotoControls
+from lexiview.gui.views.view import View
+from lexiview.gui.widgets.canvas import Camera, Canvas, Scene
+from lexiview.gui.widgets.controls import column, panel
+from lexiview.labelling import sheets
+from lexiview.labelling.charts import Sheet
+from lexiview.labelling.labels import Labels
+from lexiview.labelling.pictures import shown_size
+from lexiview.labelling.prediction import Prediction
+
+MOST_PANELS = 4
+_LARGEST_SIDE = 3072
+
+
+class PhotoView(View):
+    title = "Photo"
+    _presenting = False
+
+    def build(self) -> QLayout:
+        self.camera = Camera(self)
+        self.camera.moved.connect(self.explorer.notify)
+        self.canvases = [
+            Canvas(self.camera, partial(self._describe, n)) for n in range(MOST_PANELS)
+        ]
+        self._stage = QGridLayout()
+        self._stage.setContentsMargins(0, 0, 0, 0)
+        self._stage.setSpacing(0)
+        self._arrangement: object = None
+        self._image: int | None = None
+        self._project: object = None
+        for place, canvas in enumerate(self.canvases):
+            canvas.picked.connect(partial(self._pick, place))
+            canvas.setAccessibleName("Photo")
+        self.canvases[0].resized.connect(self.explorer.notify)
+        self.menu = QMenu(self)
+        for name in ("save_photo", "copy_photo"):
+            self.menu.addAction(self.desk.actions[name])
+        self.menu.addAction("Copy regions as CSV", self._copy_regions)
+        self.controls = PhotoControls(self.explorer, self.menu, MOST_PANELS - 1)
+        self.keywords = KeywordStrip(self.explorer)
+        self.stage = panel(self._stage)
+        layout = column(self.controls, self.stage, self.keywords, spacing=0)
+        layout.setStretch(1, 1)
+        return layout
+
+    def _side(self, image: int) -> int:
+        """The long side, in device pixels, at which the photo is sharp at this zoom."""
+        canvas = self.canvases[0]
+        width, height = shown_size(self.explorer.project, image, 1000)
+        scale = min(canvas.width() / width, canvas.height() / height) * canvas.devicePixelRatioF()
+        zoom = 2 ** np.ceil(np.log2(self.camera.zoom))
+        return int(min(np.ceil(1000 * scale * zoom / 128) * 128, _LARGEST_SIDE))
+
+    def _panels(self) -> list[tuple[Prediction | None, pictures.Picture | None]]:
+        """The true mask's panel has no prediction, and a panel that is not ready has no picture."""
+        explorer, image = self.explorer, self.explorer.selection.image
+        side = self._side(image)
+        photo = pictures.photo(explorer, image, side)
+        panels: list[tuple[Prediction | None, pictures.Picture | None]] = [
+            (explorer.shown.prediction, photo)
+        ]
+        for name in explorer.choices.display.beside:
+            if name == TRUE_MASK:
+                panels.append((None, pictures.true_mask(explorer, image, side)))
+            else:
+                prediction = explorer.prediction(name)
+                panels.append((prediction, photo if prediction else None))
+        return panels
+
+    def inputs(self) -> tuple[object, ...]:
+        choices = self.explorer.choices
+        shown = self.explorer.shown, choices.display, choices.selection
+        return *shown, self._panels(), self._is_wide(), self._presenting
+
+    def _is_wide(self) -> bool:
+        return self.stage.width() > 2.2 * self.stage.height()
+
+    def draw(self) -> None:
+        explorer, image = self.explorer, self.explorer.selection.image
+        self.controls.setVisible(not self._presenting)
+        self.keywords.reviewed.setVisible(not self._presenting)
+        self.controls.draw()
+        self.keywords.draw()
+        panels = self._panels()
+        self._arrange(len(panels))
+        if explorer.project is not self._project:
+            self._project = explorer.project
+            for canvas in self.canvases:
+                canvas.show_scene(None)
+        if image != self._image:
+            self._image = image
+            self.camera.look(1)
+        for canvas, (prediction, picture) in zip(self.canvases, panels, strict=False):
+            # While a photo loads, the last one stays, which is calmer than a blank.
+            if picture:
+                canvas.show_scene(self._scene(prediction, picture, len(panels) > 1))
+            elif panels[0][1]:
+                canvas.show_scene(Scene(panels[0][1], None, 0, None, " ", "Working…"))
+        if panels[0][1]:
+            self._read_ahead()
+
+    def _scene(
+        self, prediction: Prediction | None, picture: pictures.Picture, captioned: bool
+    ) -> Scene:
+        explorer, labels = self.explorer, self.explorer.shown.labels
+        display, selection = explorer.choices.display, explorer.selection
+        if prediction is None:
+            return Scene(picture, class_tints(explorer.project), display.fill, None, "True mask")
+        if prediction is not labels.prediction:
+            labels = Labels.of(prediction, labels.corrections, labels.options)
+        tints = tints_of(labels, picture.image, display, selection, explorer.word)
+        region, photos = selection.region, explorer.project.has_photos
+        note = ""
+        if not prediction.kind.labels_regions:
+            note = f"{prediction.kind.title} labels whole images, not regions."
+        elif display.colour_by == "heat" and explorer.word_id is None:
+            note = "Select a word to see its heat map."
+        elif not len(tints.texts):
+            note = "This image has no regions."
+        return Scene(
+            picture,
+            None if display.style == "off" and photos else tints,
+            display.fill if photos else 0.6,
+            None if region is None else region - labels.span(picture.image).start,
+            prediction.caption if captioned else "",
+            note,
+        )
+
+    def _arrange(self, count: int) -> None:
+        columns = count if self._is_wide() or count < 3 else 2
+        if self._arrangement != (count, columns):
+            self._arrangement = count, columns
+            for place, canvas in enumerate(self.canvases):
+                self._stage.removeWidget(canvas)
+                spare = count == 3 and columns == 2 and place == 2
+                self._stage.addWidget(canvas, *divmod(place, columns), 1, 2 if spare else 1)
+                canvas.setVisible(place < count)
+
+    def _read_ahead(self) -> None:
+        rows = self.explorer.shown.rows
+        for place in np.flatnonzero(rows == self.explorer.selection.image):
+            for step in (-1, 1):
+                if 0 <= place + step < len(rows):
+                    image = int(rows[place + step])
+                    pictures.photo(self.explorer, image, self._side(image), f"ahead {step}")
+
+    def _pick(self, place: int, region: int) -> None:
+        scene, beside = self.canvases[place].scene, ("", *self.explorer.choices.display.beside)
+        if scene is None or self.explorer.frame is None:
+            return
+        if region < 0:
+            self.explorer.clear_selection()
+        elif beside[place] == TRUE_MASK:
+            self.explorer.select_word(self.explorer.project.classes[region])
+        else:
+            self.explorer.select_region(
+                self.explorer.shown.labels.span(scene.picture.image).start + region
+            )
+            self.desk.bring_forward("Region")
+
+    def _describe(self, place: int, region: int) -> str:
+        explorer, scene = self.explorer, self.canvases[place].scene
+        name = ("", *explorer.choices.display.beside)[place]
+        if name == TRUE_MASK:
+            return explorer.project.classes[region]
+        prediction = explorer.prediction(name) if name else explorer.shown.prediction
+        if not (scene and prediction and prediction.kind.labels_regions):
+            return ""
+        best = prediction.region_words(scene.picture.image, region, 3)
+        return "\n".join(f"{score:.2f}  {word}" for word, score in best)
+
+    def present(self, presenting: bool) -> None:
+        self._presenting = presenting
+
+    def zoom(self, factor: float) -> None:
+        self.camera.look(self.camera.zoom * factor)
+
+    def save(self) -> None:
+        if scene := self.canvases[0].scene:
+            self.desk.saver.save_overlay(scene, self._regions_sheet())
+
+    def copy(self) -> None:
+        area = self.stage.rect()
+        if not self.explorer.choices.display.beside and self.canvases[0].scene:
+            area = self.canvases[0].photo_rect().intersected(self.canvases[0].stage()).toRect()
+        QGuiApplication.clipboard().setPixmap(self.stage.grab(area))
+
+    def _regions_sheet(self) -> Sheet:
+        return sheets.regions(self.explorer.shown.labels, self.explorer.selection.image)
+
+    def _copy_regions(self) -> None:
+        from lexiview.export.text import as_csv
+
+        QGuiApplication.clipboard().setText(as_csv(self._regions_sheet()))

@@ -1,0 +1,176 @@
+"""Why the selected region has its word, and the buttons that correct it."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QLayout, QScrollArea
+
+from lexiview.explorer import inquiries
+from lexiview.explorer.inquiries import Evidence
+from lexiview.gui.views.thumbnails import Crops, describe_image, draw_image
+from lexiview.gui.views.view import View
+from lexiview.gui.widgets.controls import (
+    action_button,
+    checkbox,
+    column,
+    label,
+    panel,
+    row,
+    yielding,
+)
+from lexiview.gui.widgets.grid import Grid
+from lexiview.gui.widgets.plot import PlotPanel
+from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
+from lexiview.labelling import plots
+from lexiview.labelling.colours import hex_colour, word_colours
+from lexiview.labelling.prediction import Prediction
+
+
+class RegionView(View):
+    title = "Region"
+
+    def build(self) -> QLayout:
+        explorer, actions = self.explorer, self.desk.actions
+        self.heading, self.facts = yielding(label(role="title")), label(role="muted", wrap=True)
+        self.whole_blob = checkbox("Every region of this blob", lambda _: None)
+        self.buttons = {
+            name: action_button(name.capitalize(), actions[name])
+            for name in ("relabel", "reject", "restore")
+        }
+        for name, widget in self.buttons.items():
+            widget.clicked.disconnect()
+            widget.clicked.connect(
+                lambda _=False, name=name: actions[
+                    name + "_blob" * self.whole_blob.isChecked()
+                ].trigger()
+            )
+        self.rankings = Rankings()
+        self.rankings.picked.connect(
+            lambda word: explorer.select_region(explorer.selection.region, word)
+        )
+        self.crops_heading = label(role="heading")
+        self.crops = Crops(explorer)
+        self.crops.setFixedHeight(140)
+        self.why_heading, self.why = yielding(label(role="heading")), label(role="muted", wrap=True)
+        self.evidence: Evidence | None = None
+        self.witnesses = Grid(92, 4 / 3, self._draw_witness, self._describe_witness)
+        self.witnesses.setFixedHeight(156)
+        self.witnesses.picked.connect(self._go_to_witness)
+        explorer.thumbnail_listeners.append(self.witnesses.viewport().update)
+        self.over_alpha = PlotPanel(self.desk.saver.save_chart)
+        self.over_alpha.setFixedHeight(210)
+        self.over_alpha.picked.connect(self._set_alpha)
+        self._blob: object = None
+        content = column(
+            column(self.heading, self.facts, spacing=0),
+            row(*self.buttons.values(), None), self.whole_blob, self.rankings,
+            self.crops_heading, self.crops, self.why_heading, self.why, self.witnesses,
+            self.over_alpha, None, margin=9,
+        )  # fmt: skip
+        self.scroller = QScrollArea()
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(panel(content, "page"))
+        return column(self.scroller)
+
+    def _models(self) -> list[Prediction]:
+        shown = self.explorer.shown.prediction
+        others = [p for p in self.explorer.trio() if p is not shown]
+        return [shown, *others] if shown.kind.labels_regions else others
+
+    def _evidence(self) -> Evidence | None:
+        explorer = self.explorer
+        word, blob = explorer.word_id, explorer.blob
+        if word is None or blob is None or not inquiries.follows_em(explorer.shown.prediction):
+            return None
+        return inquiries.evidence(explorer, word, blob)
+
+    def inputs(self) -> tuple[object, ...]:
+        explorer = self.explorer
+        if explorer.selection.region is None:
+            return ()
+        sweep = inquiries.sweep(explorer)
+        return explorer.shown, explorer.selection, self._models(), self._evidence(), sweep
+
+    def draw(self) -> str | None:
+        explorer, region = self.explorer, self.explorer.selection.region
+        if region is None:
+            return "Click a region of the photo to see why it has its word, or to correct it."
+        labels, blob, project = explorer.shown.labels, explorer.blob, explorer.project
+        word = labels.region_words[region]
+        self.heading.setText(labels.words[word] if word >= 0 else "Unlabelled")
+        facts = ["No blob" if blob is None else f"Blob {blob}"]
+        if project.has_photos:
+            facts.append(f"{project.images.areas[region]:.0%} of the photo")
+        if labels.corrected[region]:
+            facts.append("corrected by you" if word >= 0 else "rejected by you")
+        elif word >= 0:
+            facts.append(f"confidence {labels.confidence[region]:.2f}")
+        self.facts.setText(" · ".join(facts))
+
+        image = explorer.selection.image
+        rankings = []
+        for prediction in self._models():
+            best = prediction.region_words(image, region - labels.span(image).start, LENGTH)
+            colours = map(hex_colour, word_colours(project, [name for name, _ in best]))
+            rankings.append(
+                Ranking(prediction.caption, [(*b, c) for b, c in zip(best, colours, strict=True)])
+            )
+        self.rankings.show_rankings(rankings, explorer.word)
+
+        if self._blob != (project, region):
+            self._blob = project, region
+            regions = inquiries.regions_of_blob(explorer, blob)
+            self.crops_heading.setText(f"Regions of this blob ({len(regions):,})")
+            self.crops.show_regions(regions, "This region's blob was dropped as uninformative.")
+        self._draw_evidence()
+        sweep = inquiries.sweep(explorer)
+        self.over_alpha.setVisible(sweep is not None and blob is not None)
+        if sweep and blob is not None:
+            columns = [(alpha, table[:, blob].astype(float)) for alpha, table in sweep.tables]
+            alpha = labels.prediction.settings.alpha
+            self.over_alpha.show_plot(plots.blob_over_alpha(project, blob, columns, alpha))
+        return None
+
+    def _draw_evidence(self) -> None:
+        explorer, prediction = self.explorer, self.explorer.shown.prediction
+        self.evidence = evidence = self._evidence()
+        self.why_heading.setText(f"Why “{explorer.word}”?" if explorer.word else "Why no word?")
+        if not inquiries.follows_em(prediction):
+            text = f"{prediction.kind.title} has no expected counts to trace. TM, NTM and RTM do."
+        elif explorer.word_id is None:
+            text = "Click one of the words above to see where its count comes from."
+        elif evidence is None:
+            text = "" if explorer.blob is None else "Working…"
+        elif not evidence.image_count:
+            text = "No training image has both this word and this blob."
+            text += " All of its count is from the prior." * (evidence.prior_share > 0)
+        else:
+            text = (
+                f"{evidence.prior_share:.0%} of its expected count here is from the prior, "
+                f"and the rest from {evidence.image_count:,} training "
+                + ("image:" if evidence.image_count == 1 else "images, led by:")
+            )
+        self.why.setText(text)
+        self.witnesses.setVisible(bool(evidence and evidence.image_count))
+        self.witnesses.show_items(len(evidence.images) if evidence else 0)
+
+    def _draw_witness(self, painter: QPainter, box: QRectF, place: int) -> None:
+        if self.evidence and self.explorer.frame:
+            image, share = int(self.evidence.images[place]), self.evidence.shares[place]
+            draw_image(painter, box, self.explorer, image, f"{share:.0%}")
+
+    def _describe_witness(self, place: int) -> str:
+        return (
+            describe_image(self.explorer, int(self.evidence.images[place])) if self.evidence else ""
+        )
+
+    def _go_to_witness(self, place: int) -> None:
+        if self.evidence:
+            project, image = self.explorer.project, int(self.evidence.images[place])
+            span = self.explorer.shown.labels.span(image)
+            inside = (project.analysis.blobs[span] == self.explorer.blob).any(axis=1)
+            self.explorer.select_region(span.start + int(inside.argmax()), self.explorer.word)
+
+    def _set_alpha(self, place: int) -> None:
+        if self.over_alpha.plot:
+            self.explorer.set_alpha(float(self.over_alpha.plot.x[place]))

@@ -1,0 +1,106 @@
+"""Pinned runs side by side, with intervals, paired tests and the second paper's plots."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLayout, QStackedWidget
+
+from lexiview.explorer import results
+from lexiview.explorer.explorer import Explorer
+from lexiview.gui.views.view import View
+from lexiview.gui.widgets.controls import Choice, action_button, button, column, panel, row
+from lexiview.gui.widgets.plot import PlotPanel
+from lexiview.gui.widgets.sheet import SheetPanel
+from lexiview.labelling import plots, sheets
+from lexiview.project.runs import Run, parse_runs
+
+_PAGES = {"table": "Table", "ranking": "Ranking", "iterations": "By iteration"}
+
+
+class ResultsView(View):
+    title = "Results"
+
+    def build(self) -> QLayout:
+        save = self.desk.saver.save_chart
+        self.results: results.Results | None = None
+        self.chosen: Run | None = None
+        self.sheet = SheetPanel(save)
+        self.sheet.picked.connect(self._choose)
+        self.plots = {name: PlotPanel(save) for name in ("best", "curves", "map", "n_plus")}
+        self.plots["best"].shows_all = True
+        best, curves, by_map, by_n_plus = self.plots.values()
+        self.pages = QStackedWidget()
+        for page in (
+            self.sheet,
+            panel(row(best, curves, spacing=14)),
+            panel(row(by_map, by_n_plus, spacing=14)),
+        ):
+            self.pages.addWidget(page)
+        self.page = Choice(_PAGES, lambda _: self.refresh(), "What to show")
+        self.pin = action_button("Pin this run", self.desk.actions["pin"])
+        self.pin_all = button(
+            "Pin all models", self._pin_all, "Every model, at the settings in force"
+        )
+        self.baseline = button("Use as baseline", lambda: self._on_chosen(results.make_baseline))
+        self.unpin = button("Unpin", lambda: self._on_chosen(results.unpin))
+        controls = column(
+            self.page, self.pin, self.pin_all, self.baseline, self.unpin, None, spacing=4
+        )
+        layout = row(controls, self.pages, margin=6, spacing=14)
+        layout.setStretch(1, 1)
+        return layout
+
+    def _choose(self, place: int) -> None:
+        self.chosen = self.results.runs[place] if self.results else None
+        self.refresh()
+
+    def _on_chosen(self, change: Callable[[Explorer, Run], None]) -> None:
+        if self.chosen:
+            change(self.explorer, self.chosen)
+
+    def _pin_all(self) -> None:
+        explorer = self.explorer
+        results.pin(
+            explorer, *parse_runs(explorer.project, ["all"], explorer.choices.settings).values()
+        )
+
+    def inputs(self) -> tuple[object, ...]:
+        explorer = self.explorer
+        if self.lacking_tests():
+            return ()
+        courses = results.courses(explorer) if self.page.value == "iterations" else None
+        return (
+            results.results(explorer),
+            results.listed(explorer),
+            self.chosen,
+            self.page.value,
+            courses,
+        )
+
+    def draw(self) -> str | None:
+        explorer = self.explorer
+        if reason := self.lacking_tests():
+            return reason
+        self.results = found = results.results(explorer)
+        if found is None:
+            return "Scoring the runs…"
+        chosen = self.chosen if self.chosen in found.runs else None
+        self.baseline.setEnabled(chosen is not None and chosen != found.runs[0])
+        self.unpin.setEnabled(chosen in results.pinned(explorer))
+        self.pages.setCurrentIndex(self.page.currentIndex())
+        if self.page.value == "table":
+            sheet = sheets.results(
+                explorer.project, found.compared, [run.settings.model for run in found.runs]
+            )
+            self.sheet.show_sheet(sheet, found.runs.index(chosen) if chosen else None)
+            if waiting := len(results.listed(explorer)) - len(found.runs):
+                self.sheet.legend.show_keys(f"Results ({waiting} more on the way…)", ())
+        elif self.page.value == "ranking":
+            self.plots["best"].show_plot(plots.best_words(explorer.project.words, found.series()))
+            self.plots["curves"].show_plot(plots.recall_precision(found.series()))
+        else:
+            courses = results.courses(explorer)
+            for metric in ("map", "n_plus"):
+                self.plots[metric].setVisible(bool(courses))
+                if courses:
+                    self.plots[metric].show_plot(plots.convergence(courses, metric, None))
+        return None

@@ -1,0 +1,118 @@
+"""Drawing images and regions small, for the views that have grids of them."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+
+from lexiview.arrays import Ints, Pixels
+from lexiview.explorer import pictures
+from lexiview.explorer.explorer import Explorer
+from lexiview.explorer.pictures import Picture
+from lexiview.explorer.tinting import tints_of
+from lexiview.gui import theme
+from lexiview.gui.widgets.grid import Grid
+from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
+from lexiview.labelling.colours import blob_colours
+from lexiview.labelling.overlay import Tints
+
+_SIDE = 160
+_SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
+
+
+def draw_image(
+    painter: QPainter, box: QRectF, explorer: Explorer, image: int, badge: str = ""
+) -> None:
+    """A thumbnail with its overlay. The badge says by default if it is a test or reviewed image."""
+    ratio, labels, choices = (
+        painter.device().devicePixelRatioF(),
+        explorer.shown.labels,
+        explorer.choices,
+    )
+    picture = pictures.thumbnail(explorer, image, round(_SIDE * ratio))
+    if picture is None:
+        painter.fillRect(box, theme.current().stage)
+        return
+    tints = None
+    if choices.display.style != "off" or not labels.project.has_photos:
+        tints = tints_of(labels, image, choices.display, choices.selection, explorer.word)
+    fill = choices.display.fill if labels.project.has_photos else 1.0
+    size = round(box.width() * ratio), round(box.height() * ratio)
+    painter.drawPixmap(box.toRect(), _rendered(picture, tints, fill, size, theme.current().stage))
+    if not badge:
+        marks = {
+            "test": labels.project.listing.is_test[image],
+            "✓": image in labels.corrections.reviewed,
+        }
+        badge = " ".join(mark for mark, applies in marks.items() if applies)
+    if badge:
+        metrics = painter.fontMetrics()
+        pill = QRectF(0, 0, metrics.horizontalAdvance(badge) + 9, metrics.height())
+        pill.moveBottomRight(box.adjusted(0, 0, -3, -3).bottomRight())
+        draw_box(painter, pill, QColor(0, 0, 0, 165))
+        draw_text(painter, pill, badge, "#ffffff", CENTRED)
+
+
+@lru_cache(maxsize=256)
+def _rendered(
+    picture: Picture, tints: Tints | None, fill: float, size: tuple[int, int], behind: str
+) -> QPixmap:
+    """Cached, since one step of α leaves most thumbnails as they were."""
+    pixmap = QPixmap(*size)
+    pixmap.fill(behind)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(_SMOOTH)
+        target = fitted(picture.pixels, QRectF(pixmap.rect()))
+        draw_pixels(painter, target, picture.pixels)
+        if tints:
+            draw_pixels(painter, target, picture.stencil.paint(tints, fill))
+    return pixmap
+
+
+def describe_image(explorer: Explorer, image: int) -> str:
+    project = explorer.project
+    return f"{project.names[image]}\n{', '.join(project.keywords[image]) or 'no keywords'}"
+
+
+class Crops(Grid):
+    """Regions cut out of their photos. Clicking one goes to it."""
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(62, 1, self._draw_crop, self._describe_crop)
+        self._explorer = explorer
+        self.regions: Ints = np.empty(0, int)
+        self.picked.connect(lambda place: explorer.select_region(int(self.regions[place])))
+        explorer.thumbnail_listeners.append(self.viewport().update)
+
+    def show_regions(self, regions: Ints, empty_text: str) -> None:
+        if not np.array_equal(regions, self.regions):
+            self.verticalScrollBar().setValue(0)
+        self.regions = regions
+        places = np.flatnonzero(regions == self._explorer.selection.region)
+        self.show_items(len(regions), int(places[0]) if len(places) else None, empty_text)
+
+    def _draw_crop(self, painter: QPainter, box: QRectF, place: int) -> None:
+        explorer, region, look = self._explorer, int(self.regions[place]), theme.current()
+        if explorer.frame is None or region >= len(explorer.project.analysis.areas):
+            return
+        if not explorer.project.has_photos:
+            blob = explorer.project.analysis.blobs[region, :1]
+            fill = QColor(*blob_colours(blob)[0].tolist())
+            fill.setAlpha(110)
+            draw_box(painter, box, fill)
+            painter.setPen(look.text)
+            painter.drawText(box, CENTRED, f"blob\n{blob[0]}")
+            return
+        draw_box(painter, box, look.window)
+        crop: Pixels | None = pictures.region_crop(explorer, region)
+        if crop is not None:
+            painter.setRenderHint(_SMOOTH)
+            draw_pixels(painter, fitted(crop, box), crop, QImage.Format.Format_RGBA8888)
+
+    def _describe_crop(self, place: int) -> str:
+        project, region = self._explorer.project, self.regions[place]
+        blobs = ", ".join(map(str, project.analysis.blobs[region]))
+        return (
+            f"Blob {blobs} in {describe_image(self._explorer, int(project.images.owners[region]))}"
+        )

@@ -1,0 +1,94 @@
+"""What every view is: a function from the explorer's state to pixels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout
+
+from lexiview.explorer.explorer import Explorer
+from lexiview.gui import theme
+from lexiview.gui.saving import Saver
+from lexiview.gui.widgets.controls import label, panel
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What the window lends to its views."""
+
+    explorer: Explorer
+    saver: Saver
+    actions: Mapping[str, QAction]
+    bring_forward: Callable[[str], None]
+    """Shows the view with this title."""
+
+
+class View(QFrame):
+    """A hidden view does no work, and builds its widgets only when first seen."""
+
+    title: ClassVar[str]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.explorer = desk, desk.explorer
+        self.setProperty("role", "page")
+        self.setAccessibleName(self.title)
+        self.notice = label(role="muted", wrap=True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice.setMargin(20)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self.notice)
+        self._drawn: object = None
+
+    def build(self) -> QLayout:
+        raise NotImplementedError
+
+    def inputs(self) -> tuple[object, ...]:
+        """All that `draw` depends on. Asking for a background result here starts its work."""
+        raise NotImplementedError
+
+    def draw(self) -> str | None:
+        """Returns why there is nothing to draw, if there is nothing."""
+        raise NotImplementedError
+
+    @property
+    def is_current(self) -> bool:
+        return self._drawn == (self.explorer.project, theme.current(), *self.inputs())
+
+    def refresh(self) -> None:
+        if self.explorer.frame is None:
+            self._drawn = None
+            self._pages.setCurrentIndex(0)
+            self.notice.clear()
+        elif self.isVisible():
+            if self._pages.count() == 1:
+                self._pages.addWidget(panel(self.build()))
+            inputs = self.explorer.project, theme.current(), *self.inputs()
+            if inputs != self._drawn:
+                self._drawn = inputs
+                reason = self.draw()
+                self.notice.setText(reason or "")
+                self._pages.setCurrentIndex(0 if reason else 1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def lacking_table(self) -> str | None:
+        prediction = self.explorer.shown.prediction
+        if prediction.table_model:
+            return None
+        how = (
+            "reads each region's features, not its blob"
+            if prediction.kind.needs_features
+            else "labels whole images"
+        )
+        return (
+            f"{prediction.kind.title} {how}, so it has no word–blob table. Choose TM, NTM or RTM."
+        )
+
+    def lacking_tests(self) -> str | None:
+        if len(self.explorer.project.test_rows):
+            return None
+        return "No test image has keywords, so there is nothing to score."

@@ -1,0 +1,1 @@
+"""Building blocks of the views. They know nothing of the explorer."""

@@ -1,0 +1,165 @@
+"""Draws any `Plot` live: bars over words, or lines over a number."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from lexiview.arrays import Floats
+from lexiview.gui import theme
+from lexiview.gui.widgets.axes import Axes
+from lexiview.gui.widgets.chart_panel import ChartPanel
+from lexiview.gui.widgets.painting import PEN_STYLES
+from lexiview.labelling.charts import Chart, Plot, shown
+
+
+class PlotPanel(ChartPanel):
+    picked = Signal(int)
+    """The place in the plot's x that is nearest to a click."""
+
+    def __init__(self, save: Callable[[Chart], None], *controls: QWidget) -> None:
+        self.axes = Axes(self._describe)
+        super().__init__(self.axes, save, *controls)
+        self.plot: Plot | None = None
+        self.shows_all = False
+        """Whether to show every word, rather than as many as can be named."""
+        self._items: list[Any] = []
+        self._selected: int | None = None
+        self._ranges: object = None
+        self._band = pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None))
+        self._marker = pg.InfiniteLine()
+        for item in (self._band, self._marker):
+            self.axes.addItem(item, ignoreBounds=True)
+        self.axes.clicked.connect(self._click)
+        self.axes.resized.connect(self.frame_words)
+
+    def show_plot(self, plot: Plot, selected: int | None = None, notes: Sequence[str] = ()) -> None:
+        """`selected` is a place to highlight. `notes` follow the series' names in the legend."""
+        old, self.plot, self.chart = self.plot, plot, plot
+        notes = notes or [""] * len(plot.series)
+        keys = [
+            (s.name + note, s.colour, s.style) for s, note in zip(plot.series, notes, strict=True)
+        ]
+        self.legend.show_keys(plot.title, keys)
+        if old is None or [s.style for s in old.series] != [s.style for s in plot.series]:
+            self._make_items(plot)
+            old = None
+        x = self._positions(plot)
+        for n, (series, item) in enumerate(zip(plot.series, self._items, strict=True)):
+            same = old and np.array_equal(old.series[n].values, series.values)
+            if (
+                old
+                and same
+                and old.series[n].colour == series.colour
+                and np.array_equal(old.x, plot.x)
+            ):
+                continue
+            if series.style == "bars":
+                width = 0.8 / len(plot.series)
+                some = series.values != 0
+                left = x[some] - 0.4 + n * width
+                item.setOpts(x0=left, width=width, height=series.values[some], brush=series.colour)
+            else:
+                item.setData(
+                    x,
+                    series.values,
+                    pen=pg.mkPen(series.colour, width=2, style=PEN_STYLES[series.style]),
+                )
+        self._set_ranges(plot, x)
+        self._mark(plot, selected)
+
+    def _make_items(self, plot: Plot) -> None:
+        for item in self._items:
+            self.axes.removeItem(item)
+        self._items = [
+            pg.BarGraphItem(x0=[], height=[], width=1, pen=pg.mkPen(None))
+            if series.style == "bars"
+            else pg.PlotCurveItem(antialias=True)
+            for series in plot.series
+        ]
+        for item in self._items:
+            self.axes.addItem(item, ignoreBounds=True)
+
+    def _positions(self, plot: Plot) -> Floats:
+        return np.log10(np.maximum(plot.x, 1)) if plot.log_x else plot.x.astype(float)
+
+    def _set_ranges(self, plot: Plot, x: Floats) -> None:
+        values = np.concatenate([np.empty(0), *(series.values for series in plot.series)]).astype(
+            float
+        )
+        values = values[np.isfinite(values)]
+        low, high = (values.min(), values.max()) if len(values) else (0, 1)
+        low, high = (0, high or 1) if low >= 0 else (low, high)
+        if self._ranges != (
+            ranges := (low, high, plot.categories, len(x), plot.x_label, plot.x[-1:].tolist())
+        ):
+            fresh = not isinstance(self._ranges, tuple) or self._ranges[2:] != ranges[2:]
+            self._ranges, axes = ranges, self.axes
+            axes.box.setYRange(low, high + 0.05 * (high - low or 1), padding=0)
+            if fresh:
+                axes.box.setMouseEnabled(x=plot.categories is not None, y=False)
+                axes.bottom.setLabel(None if plot.categories is not None else plot.x_label)
+                ticks = [[(power, f"{10**power:,}") for power in range(6)]] if plot.log_x else None
+                axes.bottom.setTicks(ticks)
+                if plot.categories is None:
+                    axes.box.setXRange(x[0], x[-1], padding=0.03)
+                self.frame_words()
+
+    def frame_words(self) -> None:
+        plot, axes = self.plot, self.axes
+        if plot and plot.categories is not None:
+            count, line = max(len(plot.categories), 1), axes.line_height
+            axes.bottom.setHeight(line * 3.6)
+            named = max(1, int(axes.box.width() / (line * 1.2)))
+            axes.box.setLimits(xMin=-0.6, xMax=count - 0.4, minXRange=min(count, 4))
+            axes.box.setXRange(
+                -0.6, (count if self.shows_all else min(count, named)) - 0.4, padding=0
+            )
+            self._reveal()
+
+    def _mark(self, plot: Plot, selected: int | None) -> None:
+        look = theme.current()
+        self.axes.bottom.show_names(plot.categories, selected)
+        self._band.setVisible(selected is not None)
+        if selected is not None:
+            band = {
+                "x": [selected],
+                "height": [self.axes.box.viewRange()[1][1]],
+                "brush": QColor(look.soft),
+            }
+            if any(self._band.opts[key] != value for key, value in band.items()):
+                self._band.setOpts(**band)
+        if selected != self._selected:
+            self._selected = selected
+            self._reveal()
+        self._marker.setVisible(plot.marker is not None)
+        if plot.marker is not None:
+            self._marker.setPen(pg.mkPen(look.accent, width=1.5))
+            self._marker.setValue(np.log10(max(plot.marker, 1)) if plot.log_x else plot.marker)
+
+    def _reveal(self) -> None:
+        low, high = self.axes.box.viewRange()[0]
+        if self._selected is not None and not low < self._selected < high:
+            self.axes.box.translateBy(x=self._selected - (low + high) / 2)
+
+    def _nearest(self, x: float) -> int | None:
+        if self.plot is None or not len(self.plot.x):
+            return None
+        return int(np.abs(self._positions(self.plot) - x).argmin())
+
+    def _click(self, x: float, y: float) -> None:
+        if (place := self._nearest(x)) is not None:
+            self.picked.emit(place)
+
+    def _describe(self, x: float, y: float) -> str:
+        plot, place = self.plot, self._nearest(x)
+        if plot is None or place is None:
+            return ""
+        name = plot.categories[place] if plot.categories else f"{plot.x_label} {plot.x[place]:g}"
+        return "\n".join(
+            [name, *(f"{s.name}: {shown(s.values[place].item())}" for s in plot.series)]
+        )
