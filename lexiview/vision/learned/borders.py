@@ -3,6 +3,7 @@
 import numba
 import numpy as np
 from scipy import ndimage, sparse
+from scipy.sparse import csgraph
 from skimage import color, measure
 
 from lexiview.arrays import Floats, Ints, Pixels
@@ -20,12 +21,14 @@ _EDGE = 25.0
 """The colour difference, in Lab units, that resists as much as `_REACH` does."""
 _ROUNDING = 0.12
 """How far shares spread whatever the colour, in patches. It smooths the borders."""
+_INVISIBLE = 4.5
+"""A border is erased if the contrast along most of it, in Lab units a patch, is under this."""
 _SPECK = 0.7
 """A piece under this many patches in area joins its surroundings."""
 
 
 def draw_regions(pixels: Pixels, patches: Floats, groups: Ints) -> Ints:
-    """(height, width): each pixel's group. A group may be left with no pixel.
+    """(height, width): each pixel's region, numbered below the count of groups, with gaps.
 
     `patches` is (rows, columns, d), of unit length, and `groups` is (rows, columns).
     """
@@ -34,8 +37,10 @@ def draw_regions(pixels: Pixels, patches: Floats, groups: Ints) -> Ints:
     shares = _enlarge(_patch_shares(patches, groups), height, width)
     shares *= _colour_fit(pixels, shares)
     shares /= np.einsum("yxg->yx", shares)[..., None]
-    _smooth_within_edges(shares, pixels, patch_side)
-    return _absorb_specks(shares.argmax(axis=2), _SPECK * patch_side**2)
+    contrast = _contrast(pixels)
+    _smooth_within_edges(shares, contrast, patch_side)
+    regions = _absorb_specks(shares.argmax(axis=2), _SPECK * patch_side**2)
+    return _erase_invisible_borders(regions, contrast, patch_side)
 
 
 def _patch_shares(patches: Floats, groups: Ints) -> Floats:
@@ -67,14 +72,17 @@ def _colour_fit(pixels: Pixels, shares: Floats) -> Floats:
     return np.asarray(((histograms + 0.02) ** _COLOUR_POWER).take(colours, axis=0))
 
 
-def _smooth_within_edges(shares: Floats, pixels: Pixels, patch_side: float) -> None:
-    """The recursive domain-transform filter, in place, and then a slight plain blur."""
+def _contrast(pixels: Pixels) -> list[Floats]:
+    """Each pixel's distance in Lab from the next one across, and from the next one down."""
     lab = ndimage.gaussian_filter(color.rgb2lab(pixels / np.float32(255)), (0.7, 0.7, 0))
+    steps = np.diff(lab, axis=1), np.diff(lab, axis=0)
+    return [np.sqrt(np.einsum("yxc,yxc->yx", step, step)) for step in steps]
+
+
+def _smooth_within_edges(shares: Floats, contrast: list[Floats], patch_side: float) -> None:
+    """The recursive domain-transform filter, in place, and then a slight plain blur."""
     reach = _REACH * patch_side
-    across, down = (
-        1 + reach / _EDGE * np.sqrt(np.einsum("yxc,yxc->yx", step, step))
-        for step in (np.diff(lab, axis=1), np.diff(lab, axis=0))
-    )
+    across, down = (1 + reach / _EDGE * step for step in contrast)
     # Ever shorter passes hide each other's streaks.
     for sigma in reach * np.array([0.87, 0.44, 0.22]):
         rate = np.float32(-np.sqrt(2) / sigma)
@@ -88,7 +96,7 @@ def _enlarge(shares: Floats, height: int, width: int) -> Floats:
 
     def weights(source: int, target: int) -> Floats:
         places = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
-        return np.maximum(1 - np.abs(places[:, None] - np.arange(source)), 0).astype(np.float32)
+        return np.asarray(np.maximum(1 - np.abs(places[:, None] - np.arange(source)), 0), "f")
 
     wide = weights(shares.shape[1], width) @ shares
     return np.asarray(np.tensordot(weights(len(shares), height), wide, 1))
@@ -125,3 +133,20 @@ def _absorb_specks(regions: Ints, smallest: float) -> Ints:
         return regions
     nearest = ndimage.distance_transform_edt(specks, return_distances=False, return_indices=True)
     return np.asarray(regions[tuple(nearest)])
+
+
+def _erase_invisible_borders(regions: Ints, contrast: list[Floats], patch_side: float) -> Ints:
+    """Join regions between which the photo shows nothing at all.
+
+    The network cuts a clear sky into pieces, and the piece beside a roof looks like the roof.
+    """
+    count = int(regions.max()) + 1
+    sides = (regions[:, :-1], regions[:, 1:]), (regions[:-1], regions[1:])
+    length, blank = np.zeros((2, count, count))
+    for (near, far), step in zip(sides, contrast, strict=True):
+        border = near != far
+        pairs = np.minimum(near[border], far[border]), np.maximum(near[border], far[border])
+        np.add.at(length, pairs, 1)
+        np.add.at(blank, pairs, step[border] * patch_side < _INVISIBLE)
+    invisible = (length >= 3 * patch_side) & (blank > 0.6 * length)
+    return np.asarray(csgraph.connected_components(invisible, directed=False)[1][regions])

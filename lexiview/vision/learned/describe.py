@@ -24,7 +24,7 @@ _COLOUR_WEIGHT = 0.6
 def describe(pixels: Pixels) -> Description:
     """Analyse (height, width, 3) pixels. Safe to call from several threads at once."""
     grid = patch_grid(*pixels.shape[:2])
-    tokens = _unit(run_network(pixels, grid)[-1])
+    tokens = _unit(run_network(pixels, grid))
     return _describe(pixels, tokens[0], tokens[1:].reshape(*grid, -1))
 
 

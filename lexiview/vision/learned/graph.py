@@ -1,8 +1,7 @@
 """DINOv2-small as an ONNX graph, written straight from its weights.
 
 The graph takes `patches`, (1, rows, columns, 14 * 14 * 3) RGB values from 0 to 255, and gives
-`tokens`, (LAYERS_OUT, 1 + rows * columns, WIDTH): the normalised output of the last blocks, each
-with the class token first.
+`tokens`, (1, 1 + rows * columns, 384), with the class token first.
 """
 
 from typing import Any
@@ -14,8 +13,7 @@ from onnx import helper, numpy_helper
 from lexiview.arrays import Array, Floats
 
 PATCH = 14
-WIDTH = 384
-LAYERS_OUT = 4
+_WIDTH = 384
 _BLOCKS = 12
 _HEADS = 6
 _ATTENTION_PARTS = ("query", "key", "value")
@@ -31,13 +29,10 @@ def build_graph(weights: dict[str, Floats], quantised: bool) -> onnx.ModelProto:
     """With `quantised`, the large matrix products are in integers."""
     graph = _Graph(weights)
     x = graph.embed("patches")
-    outputs = []
     for block in range(_BLOCKS):
-        # Rounding in the first block costs three times as much as in any other.
+        # Rounding in the first block costs far more accuracy than in any other.
         x = graph.block(x, f"encoder.layer.{block}.", quantised and block > 0)
-        outputs.append(x)
-    last = graph.add("Concat", *outputs[-LAYERS_OUT:], axis=0)
-    graph.normalise(last, *graph.pair("layernorm"))
+    graph.normalise(x, *graph.pair("layernorm"))
     graph.nodes[-1].output[0] = "tokens"
     real = onnx.TensorProto.FLOAT
     return helper.make_model(
@@ -45,7 +40,7 @@ def build_graph(weights: dict[str, Floats], quantised: bool) -> onnx.ModelProto:
             graph.nodes,
             "dinov2-small",
             [helper.make_tensor_value_info("patches", real, [1, "rows", "columns", 3 * PATCH**2])],
-            [helper.make_tensor_value_info("tokens", real, [LAYERS_OUT, "count", WIDTH])],
+            [helper.make_tensor_value_info("tokens", real, [1, "count", _WIDTH])],
             graph.constants,
         ),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
@@ -76,19 +71,27 @@ class _Graph:
 
     def embed(self, patches: str) -> str:
         kernel, bias = self.pair("embeddings.patch_embeddings.projection")
-        matrix = (kernel.transpose(0, 2, 3, 1) / _DEVIATION).reshape(WIDTH, -1)
+        matrix = (kernel.transpose(0, 2, 3, 1) / _DEVIATION).reshape(_WIDTH, -1)
         centred = self.add("Sub", patches, np.tile(_MEAN, PATCH**2))
         x = self.linear(centred, matrix, bias, quantised=False)
         positions = self.weights["embeddings.position_embeddings"]
-        grid = positions[:, 1:].reshape(1, _TRAINED_GRID, _TRAINED_GRID, WIDTH)
-        size = self.add(
-            "Concat", np.array([1, WIDTH]), self.add("Shape", patches, start=1, end=3), axis=0
-        )
-        resized = self.add("Resize", grid.transpose(0, 3, 1, 2), "", "", size, mode="cubic")
-        x = self.add("Add", x, self.add("Transpose", resized, perm=[0, 2, 3, 1]))
-        x = self.add("Reshape", x, np.array([1, -1, WIDTH]))
+        grid = positions[0, 1:].reshape(_TRAINED_GRID, -1)
+        tall = self.add("MatMul", self.bicubic(patches, axis=1), grid)
+        tall = self.add("Reshape", tall, np.array([-1, _TRAINED_GRID, _WIDTH]))
+        x = self.add("Add", x, self.add("MatMul", self.bicubic(patches, axis=2), tall))
+        x = self.add("Reshape", x, np.array([1, -1, _WIDTH]))
         first = self.weights["embeddings.cls_token"] + positions[:, :1]
         return self.add("Concat", first, x, axis=1)
+
+    def bicubic(self, patches: str, axis: int) -> str:
+        """The matrix that stretches the trained positions to one axis of the photo's grid.
+
+        Resizing the positions themselves would take a fifth of the network's time.
+        """
+        length = self.add("Shape", patches, start=axis, end=axis + 1)
+        size = self.add("Concat", length, np.array([_TRAINED_GRID]), axis=0)
+        identity = np.eye(_TRAINED_GRID, dtype=np.float32)
+        return self.add("Resize", identity, "", "", size, mode="cubic")
 
     def block(self, x: str, name: str, quantised: bool) -> str:
         def after_norm(normalised: str, norm: str, layer: str) -> str:
@@ -102,7 +105,7 @@ class _Graph:
             y = self.linear(y, matrix * gain[:, None], bias * gain, quantised, by_token)
             return self.add("Add", x, y)
 
-        plain = np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32)
+        plain = np.ones(_WIDTH, np.float32), np.zeros(_WIDTH, np.float32)
         y = self.normalise(x, *plain)
         parts = [after_norm(y, "norm1", f"attention.attention.{p}") for p in _ATTENTION_PARTS]
         y = self.add("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=_HEADS)

@@ -17,7 +17,7 @@ from lexiview.progress import Progress, silent
 from lexiview.vision.learned.graph import PATCH, build_graph
 from lexiview.vision.learned.weights import load_weights
 
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 _GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 _loading = threading.Lock()
 _on_gpu = threading.Lock()
@@ -47,7 +47,7 @@ def network_input(pixels: Pixels, grid: tuple[int, int]) -> Pixels:
 
 
 def run_network(pixels: Pixels, grid: tuple[int, int]) -> Floats:
-    """(layers, 1 + rows * columns, 384): the last layers' tokens, each class token first.
+    """(1 + rows * columns, 384): the class token, and then each patch's.
 
     Integer scales are shared by all that passes through at once, so photos go one at a time.
     """
@@ -58,7 +58,7 @@ def run_network(pixels: Pixels, grid: tuple[int, int]) -> Floats:
         session = _session()
     # DirectML allows one run at a time.
     with _on_gpu if _gpus() else nullcontext():
-        tokens: Floats = session.run(None, {"patches": patches})[0]
+        tokens: Floats = session.run(None, {"patches": patches})[0][0]
     return tokens
 
 
