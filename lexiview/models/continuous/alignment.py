@@ -8,6 +8,7 @@ image adds to the objective
 
 The first term is IBM Model 1's likelihood: each keyword must come from some region. The second
 asks that each region's word be a keyword. count[j] is 1 for a keyword, and NULL's is a setting.
+For NULL alone, the mean in p(j | image) leans towards the regions that look like a backdrop.
 """
 
 from dataclasses import dataclass
@@ -32,10 +33,12 @@ class Bags:
 
     vectors: Floats
     """(regions, dimensions) float32."""
+    backdrop: Floats
+    """(regions,): each region's weight in p(NULL | image), with mean 1 in each image."""
     starts: Ints
     """(images + 1,)."""
     shortlists: Ints
-    """(images, places): the words that compete for the image's regions."""
+    """(images, places): the words that compete for the image's regions, NULL last."""
     counts: Floats
     """(images, places): how often the image says each of them."""
 
@@ -57,8 +60,8 @@ def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
         for start in range(0, len(bags.counts), _CHUNK):
             progress("Aligning words with regions", done, _ITERATIONS)
             rows = slice(start, start + _CHUNK)
-            lists = bags.shortlists[rows], bags.counts[rows]
-            loss += _accumulate(bags.vectors, bags.starts[start:], *lists, single, gradient)
+            images = bags.starts[start:], bags.shortlists[rows], bags.counts[rows]
+            loss += _accumulate(bags.vectors, bags.backdrop, *images, single, gradient)
         return loss, (gradient * step).ravel()
 
     def advance(_: Floats) -> None:
@@ -80,6 +83,7 @@ def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _accumulate(
     vectors: Floats,
+    backdrop: Floats,
     starts: Ints,
     shortlists: Ints,
     counts: Floats,
@@ -87,49 +91,73 @@ def _accumulate(
     gradient: Floats,
 ) -> float:
     """The images' negated objective. Adds its gradient to `gradient`."""
-    places, width = shortlists.shape[1], vectors.shape[1]
+    width = vectors.shape[1]
+    change = np.empty(width, np.float32)
     loss = 0.0
     for image in range(len(shortlists)):
-        bag = vectors[starts[image] : starts[image + 1]]
-        words, count = shortlists[image], counts[image]
-        p = np.empty((len(bag), places), np.float32)
-        for r in range(len(bag)):
-            for j in range(places):
-                logit = weights[words[j], width]
-                for k in range(width):
-                    logit += weights[words[j], k] * bag[r, k]
-                p[r, j] = logit
-            peak = p[r].max()
-            total = np.float32(0)
-            for j in range(places):
-                p[r, j] = np.exp(max(p[r, j] - peak, np.float32(-40)))
-                total += p[r, j]
-            p[r] /= total
-
-        mass = p.sum(axis=0)
-        for j in range(places):
-            if count[j] > 0:
-                loss -= count[j] * np.log(mass[j] / len(bag))
-        # Overwrites p with the gradient by the logits: p times the region's total share in the
-        # image's words, less its share in each.
-        for r in range(len(bag)):
-            explained, share = 0.0, _BETA / len(bag)
-            for j in range(places):
-                if count[j] > 0:
-                    explained += p[r, j]
-                    share += count[j] * p[r, j] / mass[j]
-            loss -= _BETA / len(bag) * np.log(explained)
-            for j in range(places):
-                pull = count[j] / mass[j] + _BETA / len(bag) / explained if count[j] > 0 else 0.0
-                p[r, j] *= share - pull
-
-        change = np.empty(width, np.float32)
-        for j in range(places):
+        first, last = starts[image], starts[image + 1]
+        bag, words = vectors[first:last], shortlists[image]
+        p = _softmax(bag, words, weights)
+        loss += _differentiate(p, backdrop[first:last], counts[image])
+        for j, word in enumerate(words):
             change[:] = 0
             for r in range(len(bag)):
+                slope = p[r, j]
                 for k in range(width):
-                    change[k] += p[r, j] * bag[r, k]
-                gradient[words[j], width] += p[r, j]
+                    change[k] += slope * bag[r, k]
+                gradient[word, width] += slope
             for k in range(width):
-                gradient[words[j], k] += change[k]
+                gradient[word, k] += change[k]
+    return loss
+
+
+@numba.njit(cache=True, fastmath=True)
+def _softmax(bag: Floats, words: Ints, weights: Floats) -> Floats:
+    """(regions, places): p(word | region)."""
+    width = bag.shape[1]
+    p = np.empty((len(bag), len(words)), np.float32)
+    for r in range(len(bag)):
+        peak = np.float32(-1e30)
+        for j, word in enumerate(words):
+            logit = weights[word, width]
+            for k in range(width):
+                logit += weights[word, k] * bag[r, k]
+            p[r, j] = logit
+            peak = max(peak, logit)
+        total = np.float32(0)
+        for j in range(len(words)):
+            p[r, j] = np.exp(max(p[r, j] - peak, np.float32(-40)))
+            total += p[r, j]
+        for j in range(len(words)):
+            p[r, j] /= total
+    return p
+
+
+@numba.njit(cache=True, fastmath=True)
+def _differentiate(p: Floats, backdrop: Floats, count: Floats) -> float:
+    """One image's negated objective. Overwrites `p` with its gradient by the logits."""
+    regions, places = p.shape
+    # As in an E step: how much of each word that the image says falls to each region.
+    shares = np.zeros((regions, places))
+    explained = np.zeros(regions)
+    loss = 0.0
+    for j in range(places):
+        if count[j] > 0:
+            mass = 0.0
+            for r in range(regions):
+                shares[r, j] = p[r, j] * (backdrop[r] if j == places - 1 else 1)
+                mass += shares[r, j]
+                explained[r] += p[r, j]
+            for r in range(regions):
+                shares[r, j] *= count[j] / mass
+            loss -= count[j] * np.log(mass / regions)
+    for r in range(regions):
+        loss -= _BETA / regions * np.log(explained[r])
+        total = 0.0
+        for j in range(places):
+            if count[j] > 0:
+                shares[r, j] += _BETA / regions * p[r, j] / explained[r]
+                total += shares[r, j]
+        for j in range(places):
+            p[r, j] = p[r, j] * total - shares[r, j]
     return loss

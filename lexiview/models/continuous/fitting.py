@@ -8,7 +8,7 @@ from lexiview.models.continuous.alignment import Bags, learn_weights
 from lexiview.models.continuous.model import SHORTLIST, ContinuousModel, shortlist
 from lexiview.models.continuous.presence import Presence, learn_presence
 from lexiview.models.continuous.spaces import learn_spaces
-from lexiview.models.continuous.untagged import judge_unlabelled
+from lexiview.models.continuous.untagged import backdrop, judge_unlabelled
 from lexiview.models.data import Training
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress
@@ -72,14 +72,15 @@ def _bags(training: Training, presence: Presence, unlabelled: float, progress: P
     images, words = training.images, len(training.words)
     length = min(max(SHORTLIST, np.diff(training.keyword_starts).max()), words)
     vectors = np.empty((len(images.areas), len(presence.origin)), np.float32)
+    backdrops = np.empty(len(vectors), np.float32)
     shortlists = np.empty((len(images), length + 1), np.int32)
     counts = np.empty(shortlists.shape, np.float32)
     for rows, chunk in images.chunks(_CHUNK):
         progress("Reading regions", rows.start, len(images))
         features = chunk.features()
-        vectors[images.starts[rows.start] : images.starts[rows.stop]] = presence.regions(
-            chunk, features
-        )
+        regions = slice(images.starts[rows.start], images.starts[rows.stop])
+        vectors[regions] = presence.regions(chunk, features)
+        backdrops[regions] = backdrop(chunk, features)
         likely = presence.presence(chunk, features)
         given = training.keywords[rows].toarray()
         shortlists[rows] = [shortlist(*pair, length) for pair in zip(likely, given, strict=True)]
@@ -87,4 +88,4 @@ def _bags(training: Training, presence: Presence, unlabelled: float, progress: P
     share = min(unlabelled, _MOST_UNLABELLED)
     shortlists[:, -1] = words
     counts[:, -1] = share / (1 - share) * training.keywords.nnz / len(images)
-    return Bags(vectors, images.starts.astype(np.int64), shortlists, counts)
+    return Bags(vectors, backdrops, images.starts.astype(np.int64), shortlists, counts)

@@ -24,6 +24,7 @@ _KINSHIP = 5.0
 _RIVAL = 0.3
 """An aligned keyword explains a region if it has this share of the best word's probability."""
 _LIFT = 0.8
+"""How fully an aligned keyword's best region is raised to certainty, from 0 to 1."""
 _CHUNK = 256
 
 
@@ -114,7 +115,7 @@ class ContinuousModel(Model, Presence):
                 )
 
     def _translate(self, vectors: Floats, words: Ints) -> tuple[Floats, Floats]:
-        """For one image's regions: p(word | region, not NULL), and (regions, 1) p(NULL | region)."""
+        """One image's p(word | region, not NULL), and its (regions, 1) p(NULL | region)."""
         shared = special.softmax(_KINSHIP * vectors @ vectors.T, axis=1) @ vectors
         logits = shared @ self.weights[words, :-1].T + self.weights[words, -1]
         null = special.softmax(logits, axis=1)[:, -1:] * (self.unlabelled > 0)
@@ -123,7 +124,7 @@ class ContinuousModel(Model, Presence):
     def _align(self, reading: _Reading) -> Ints:
         """Each region's place in the shortlist: a keyword's, or NULL's if none explains it."""
         p = reading.p
-        # Each keyword is somewhere in the image, so it is measured against its best region.
+        # Each keyword is somewhere in the image, however faint the evidence for a rare one.
         own = np.where(reading.keywords, p / (p.max(axis=0) + 1e-300) ** _LIFT, -1)
         rival = np.maximum(p[:, -1], min(10 * self.unlabelled, _RIVAL) * p.max(axis=1))
         return np.where(own.max(axis=1) < rival, UNLABELLED, own.argmax(axis=1))

@@ -1,4 +1,4 @@
-"""Which words a whole image shows: kernel ridge regression, and neighbours in the space of words."""
+"""Which words a whole image shows: kernel ridge regression, and neighbours by their words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -43,7 +43,7 @@ class Spaces:
         """(images, some) unit vectors: the summaries, or without them, the regions' means."""
         if len(self.summary_mean):
             return unit(features.summaries - self.summary_mean)
-        return unit(_averaging(images) @ self.regions(images, features))
+        return unit(averaging(images) @ self.regions(images, features))
 
 
 def learn_spaces(images: Images, random: np.random.Generator) -> Spaces:
@@ -63,10 +63,10 @@ def learn_spaces(images: Images, random: np.random.Generator) -> Spaces:
 
 
 def _directions(images: Images, standardised: Floats) -> Floats:
-    return unit(standardised - _CONTEXT * (_averaging(images) @ standardised)[images.owners])
+    return unit(standardised - _CONTEXT * (averaging(images) @ standardised)[images.owners])
 
 
-def _averaging(images: Images) -> Sparse:
+def averaging(images: Images) -> Sparse:
     """(images, regions): multiplying by it takes each image's mean over its regions."""
     weights = 1 / np.diff(images.starts)[images.owners].astype(np.float32)
     shape = len(images), len(weights)

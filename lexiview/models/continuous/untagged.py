@@ -1,8 +1,11 @@
-"""Judging how much of a corpus's photos its keywords leave unsaid."""
+"""Judging how much of a corpus's photos its keywords leave unsaid, and which part."""
 
 import numpy as np
+from scipy import special
 
 from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.models.continuous.spaces import averaging
+from lexiview.models.data import Features, Images
 
 _QUERIES = 2000
 _LOOKALIKES = 10
@@ -22,6 +25,28 @@ def judge_unlabelled(
     # Photos that are all tagged "dog" agree perfectly, but one keyword seldom covers a photo.
     sparse_tags = np.interp(keywords.nnz / keywords.shape[0], (1, 1.5), (0.4, 0))
     return round(float(max(judged, sparse_tags)), 2)
+
+
+def backdrop(images: Images, features: Features) -> Floats:
+    """(regions,), with mean 1 in each image: larger for regions that are likely to be background.
+
+    Where every cow stands on grass, keywords cannot tell which of the two is the cow. But a
+    backdrop comes in large pieces, and is unlike the network's summary of the photo, which
+    dwells on the subject. A summary, if there is one, begins with a vector like a region's.
+    """
+    mean = averaging(images)
+
+    def standardised(values: Floats) -> Floats:
+        centred = values - (mean @ values)[images.owners]
+        return np.asarray(centred / np.sqrt(mean @ centred**2 + 1e-8)[images.owners])
+
+    evidence = 0.75 * standardised(np.log(images.areas + 1e-4))
+    width = features.regions.shape[1]
+    if features.summaries.shape[1] >= width:
+        subjects = features.summaries[images.owners, :width]
+        evidence -= 1.5 * standardised(np.einsum("rd,rd->r", features.regions, subjects))
+    weights = special.expit(evidence) + 1e-6
+    return np.asarray(weights / (mean @ weights)[images.owners])
 
 
 def _agreement(
