@@ -14,7 +14,7 @@ from lexiview.labelling.colours import hex_colour
 from lexiview.progress import silent
 from lexiview.version import __version__
 
-_SHORTEST, _LONGEST, _THUMBNAIL = 640, 1280, 400
+_SHORTEST, _LONGEST, _THUMBNAIL = 960, 1280, 400
 
 
 def write(job: Job) -> None:

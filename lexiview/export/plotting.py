@@ -39,7 +39,7 @@ STYLE: dict[Any, Any] = {
     "savefig.dpi": 300,
     "svg.fonttype": "none",
 }  # fmt: skip
-_NAMED = 40
+_NAMED = 60
 """The most words that fit along an axis."""
 _HEAD = 20
 _LEGEND_CHARACTERS = 105
@@ -85,7 +85,8 @@ def _draw(axes: Axes, plot: Plot, count: int) -> list[Any]:
             handles += axes.plot(x, values, color=series.colour, ls=series.style, lw=1.5)
     if plot.categories is not None:
         names = [_short(word) for word in plot.categories[:count]]
-        axes.set_xticks(x, names, rotation=50, ha="right", va="center", rotation_mode="anchor")
+        angle = 50 if count <= _NAMED / 2 else 90
+        axes.set_xticks(x, names, rotation=angle, ha="right", va="center", rotation_mode="anchor")
         axes.set_xlim(-0.7, count - 0.3)
         axes.tick_params("x", length=0, pad=5)
         return handles
@@ -116,7 +117,7 @@ def _logarithmic(axes: Axes) -> None:
 
 def heat_map_figure(heat_map: HeatMap) -> Figure:
     words, blobs = len(heat_map.words), len(heat_map.blobs)
-    figure = Figure((WIDTH, min(5.4, 1.6 + 0.12 * words)), layout="constrained")
+    figure = Figure((WIDTH, min(7, 1.6 + 0.11 * words)), layout="constrained")
     figure.suptitle(heat_map.title, x=0.01, ha="left")
     axes = figure.add_subplot(xlabel="Blobs, grouped by their best word")
     # Where cells must share a dot it shows their largest, since a mean would wash the peaks out.
@@ -127,8 +128,8 @@ def heat_map_figure(heat_map: HeatMap) -> Figure:
     picture = axes.imshow(
         values, colours, PowerNorm(0.5, 0, 1), aspect="auto", interpolation="none", extent=extent
     )
-    rows, columns = _spread(words, _NAMED), _spread(blobs, 16)
-    axes.set_yticks(rows, [_short(heat_map.words[row]) for row in rows], size=6.5)
+    rows, columns = (np.arange(0, n, -(-n // most)) for n, most in ((words, _NAMED), (blobs, 16)))
+    axes.set_yticks(rows, [_short(heat_map.words[row]) for row in rows.tolist()], size=6.5)
     axes.set_xticks(columns, [str(blob) for blob in heat_map.blobs[columns]])
     axes.set_ylabel(
         "Words, most frequent first" + f" ({len(rows)} of {words:,} named)" * (words > _NAMED)
@@ -146,4 +147,4 @@ def _spread(count: int, most: int) -> Ints:
 
 
 def _short(word: str) -> str:
-    return word if len(word) <= 18 else f"{word[:17]}…"
+    return word if len(word) <= 22 else f"{word[:21]}…"

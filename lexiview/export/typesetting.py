@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 
 from lexiview.export.plotting import FAINT, INK
 from lexiview.export.text import numeric_columns
-from lexiview.labelling.charts import Sheet, shown
+from lexiview.labelling.charts import Cell, Sheet, shown
 
 PAGE_ROWS = 50
 _WRAP = 26
@@ -27,9 +27,7 @@ def sheet_pages(sheet: Sheet, paged: bool) -> Iterator[Figure]:
     note = sheet.note
     if len(rows) < len(sheet.rows):
         note += f" The first {len(rows)} of {len(sheet.rows):,} rows; PDF and CSV have them all."
-    cells = [
-        [textwrap.wrap(shown(cell), _WRAP) or [""] for cell in row] for row in (sheet.header, *rows)
-    ]
+    cells = [[_lines(cell) for cell in row] for row in (sheet.header, *rows)]
 
     @cache
     def measure(text: str, size: float = _SIZE) -> float:
@@ -46,6 +44,11 @@ def sheet_pages(sheet: Sheet, paged: bool) -> Iterator[Figure]:
     for start in range(1, max(len(cells), 2), PAGE_ROWS):
         page = [cells[0], *cells[start : start + PAGE_ROWS]]
         yield _page(sheet.title, page, widths, numeric_columns(sheet), note.strip())
+
+
+def _lines(cell: Cell) -> list[str]:
+    # A tick stays with the word that it marks.
+    return textwrap.wrap(shown(cell).replace(" ✓", "\N{NO-BREAK SPACE}✓"), _WRAP) or [""]
 
 
 def _page(

@@ -9,6 +9,7 @@ import pytest
 
 import lexiview
 from lexiview.gui import start
+from lexiview.locations import SAMPLE_PROJECT
 
 PROGRAM = sys.executable, "-m", "lexiview"
 
@@ -63,6 +64,15 @@ def test_without_a_display_a_source_is_built_in_the_users_folder(
     status, out, _ = run(tmp_path)
     assert status == 0 and "CMRM" in out
     assert len(list(user_folder.rglob("*.lexiview"))) == 1
+
+
+def test_without_a_display_the_shipped_sample_is_not_changed(run, user_folder, monkeypatch):
+    before = SAMPLE_PROJECT.stat().st_mtime_ns
+    monkeypatch.setattr(start, "has_display", lambda: False)
+    status, out, _ = run()
+    assert status == 0 and "RTM" in out
+    assert SAMPLE_PROJECT.stat().st_mtime_ns == before
+    assert (user_folder / SAMPLE_PROJECT.name).exists()
 
 
 def test_any_locale_prints_any_text(project):

@@ -127,7 +127,7 @@ def test_chromium_shows_and_searches_the_gallery(exported, labels, tmp_path):
     ]
     dom = subprocess.run(command, capture_output=True, check=True, timeout=90).stdout.decode()
     seen = json.loads(unquote(html.unescape(re.search("<title>(.*)</title>", dom)[1])))
-    assert (seen["cards"], seen["found"], seen["width"]) == (len(labels.project), 1, 640)
+    assert (seen["cards"], seen["found"], seen["width"]) == (len(labels.project), 1, 960)
     assert all(word in seen["all"] for word in labels.words)
     assert "Author of ../写真 #1.png" in seen["side"]
     assert seen["bold"] == 0
