@@ -7,8 +7,7 @@ from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.models.continuous.spaces import averaging
 from lexiview.models.data import Features, Images
 
-_QUERIES = 2000
-_LOOKALIKES = 10
+_QUERIES = 4000
 _CHUNK = 250
 
 
@@ -21,9 +20,9 @@ def judge_unlabelled(
     is not, they say cow, sheep or aeroplane, and agree on none of the first photo's keywords.
     """
     disagreement = 1 - _agreement(vectors, starts, areas, keywords, random)
-    judged = np.interp(disagreement, (0.17, 0.35), (0.01, 0.4))
+    judged = np.interp(disagreement, (0.14, 0.2, 0.33), (0.01, 0.2, 0.4))
     # Photos that are all tagged "dog" agree perfectly, but one keyword seldom covers a photo.
-    sparse_tags = np.interp(keywords.nnz / keywords.shape[0], (1, 1.5), (0.4, 0))
+    sparse_tags = np.interp(keywords.nnz / keywords.shape[0], (1, 2), (0.5, 0))
     return round(float(max(judged, sparse_tags)), 2)
 
 
@@ -55,15 +54,20 @@ def _agreement(
     """The mean share of a region's look-alikes that have the best of its photo's keywords."""
     owners = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
     tagged = keywords[:, np.unique(keywords.indices)].astype(np.float32).toarray()
+    count = min(max(len(tagged) // 12, 5), 20, len(tagged) - 1)
+    if count == 0:
+        return 1.0
     # A rare word cannot be on more look-alikes than there are other photos with it.
-    possible = np.clip(tagged.sum(axis=0) - 1, 1, _LOOKALIKES)
+    possible = np.clip(tagged.sum(axis=0) - 1, 1, count)
     queries = random.permutation(len(vectors))[:_QUERIES]
-    agreement = []
+    agreement, trust = [], []
     for chunk in np.array_split(queries, -(-len(queries) // _CHUNK)):
+        rows = np.arange(len(chunk))
         likeness = np.maximum.reduceat(vectors[chunk] @ vectors.T, starts[:-1], axis=1)
-        likeness[np.arange(len(chunk)), owners[chunk]] = -np.inf
-        nearest = np.argsort(-likeness, axis=1)[:, : min(_LOOKALIKES, len(tagged) - 1)]
-        agreement.append(
-            (tagged[nearest].sum(axis=1) / possible * tagged[owners[chunk]]).max(axis=1)
-        )
-    return float(np.average(np.concatenate(agreement), weights=areas[queries] + 1e-9))
+        likeness[rows, owners[chunk]] = -np.inf
+        nearest = np.argsort(-likeness, axis=1)[:, :count]
+        shares = tagged[nearest].sum(axis=1) / possible
+        agreement.append((shares * tagged[owners[chunk]]).max(axis=1))
+        # A region unlike any other says nothing about how the corpus is tagged.
+        trust.append(areas[chunk] * np.maximum(likeness[rows, nearest[:, -1]], 0) ** 2 + 1e-9)
+    return float(np.average(np.concatenate(agreement), weights=np.concatenate(trust)))

@@ -25,12 +25,10 @@ def describe(pixels: Pixels) -> Description:
     """Analyse (height, width, 3) pixels. Safe to call from several threads at once."""
     grid = patch_grid(*pixels.shape[:2])
     tokens = _unit(run_network(pixels, grid))
-    return _describe(pixels, tokens[0], tokens[1:].reshape(*grid, -1))
-
-
-def _describe(pixels: Pixels, whole: Floats, patches: Floats) -> Description:
+    whole, patches = tokens[0], tokens[1:].reshape(*grid, -1)
     regions = _in_reading_order(draw_regions(pixels, patches, group_patches(patches, _REGIONS)))
     features = _unit(_pool(patches, regions))
+    # The class token comes first: the continuous model compares regions with it.
     parts = whole, _unit(features.mean(axis=0)), _COLOUR_WEIGHT * _colours(pixels)
     return Description(regions, features, np.concatenate(parts, dtype=np.float32))
 
