@@ -82,18 +82,15 @@ def _skew(tm: Prediction, common: Bools) -> str:
 
 
 def _takeover(tm: Prediction, common: Bools) -> str:
-    frequency, blobs = tm.project.training.frequency, _blobs(tm)
-    share, fair = (
-        blobs[common].sum() / max(blobs.sum(), 1),
-        frequency[common].sum() / frequency.sum(),
-    )
-    verdict = "That is no more than their share, so they have not taken over here."
-    if round(share, 2) > round(fair, 2):
+    blobs = _blobs(tm)
+    share = blobs[common].sum() / max(blobs.sum(), 1)
+    verdict = "They have not taken over here."
+    if share > 1.5 * common.mean():
         verdict = "They win by turning up beside everything."
     return (
         f"TM gives each blob to the word that best explains it. “{tm.project.words[0]}” gets "
-        f"{blobs[0]}. The common words are {fair:.0%} of the keywords and hold {share:.0%} of the "
-        f"dominant blobs. {verdict} Words with no blob at all: {(blobs == 0).sum()}."
+        f"{blobs[0]}. The common words are {common.mean():.0%} of the vocabulary and hold "
+        f"{share:.0%} of the blobs. {verdict} Words with no blob at all: {(blobs == 0).sum()}."
     )
 
 

@@ -37,7 +37,7 @@ class Toolbar(QFrame):
         self.more_menu.setToolTipsVisible(True)
         self.more_menu.aboutToShow.connect(self._list_models)
         self.more.setMenu(self.more_menu)
-        self.more.setProperty("menu", True)
+        self.more.setProperty("arrow", True)
         for widget in (*self.models.values(), self.more):
             widget.setCheckable(True)
             widget.setProperty("role", "model")

@@ -94,9 +94,11 @@ class Stencil:
         table[corrected & ~border, 1] = 255, 255, 255, 0.55
         if tints.lit is not None:
             table[~np.append(tints.lit, False)[self.own]] = 0, 0, 0, 0.55
+            table[self.own < 0] = 0, 0, 0, 0.7
         if selected is not None:
-            rim = self.own != self.beside
-            table[rim & (self.own == selected)] = 255, 255, 255, 1
+            rim, inside = self.own != self.beside, self.own == selected
+            table[inside & painted, :, 3] = np.minimum(table[inside & painted, :, 3] + 0.15, 1)
+            table[rim & inside] = 255, 255, 255, 1
             table[rim & (self.beside == selected)] = 0, 0, 0, 0.8
         table[..., :3] *= table[..., 3:]
         table[..., 3] *= 255

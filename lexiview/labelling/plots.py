@@ -66,7 +66,7 @@ def alpha_sweep(
     """Figure 5: RTM's `precision`, `recall` or `n_plus` over α, common and rare words apart."""
     common = common_words(project.training.frequency)
     groups = {
-        "All words": None,
+        "All": None,
         f"{common.sum()} common": common,
         f"{(~common).sum()} rare": ~common,
     }
@@ -123,7 +123,7 @@ def recall_precision(runs: Sequence[tuple[str, str, Evaluation]]) -> Plot:
         series.append(
             Series(caption, curves.sum(axis=0) / max(len(curves), 1), colours[n], _LINES[n % 3])
         )
-    return Plot("Recall and precision", "Recall", "Precision", RECALL_LEVELS, series)
+    return Plot("Precision over recall", "Recall", "Precision", RECALL_LEVELS, series)
 
 
 def blob_over_alpha(

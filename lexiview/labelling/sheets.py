@@ -61,9 +61,9 @@ def word_table(prediction: Prediction, average_precision: Floats | None) -> Shee
     project, metrics, model = prediction.project, prediction.metrics, prediction.table_model
     blank = np.full(len(project.words), np.nan)
     columns = {
-        "Images": project.training.frequency,
+        "Freq": project.training.frequency,
         "Blobs": model.dominant_blobs if model else blank,
-        "Predicted": metrics.predicted,
+        "Pred": metrics.predicted,
         "P": np.where(metrics.scored, metrics.precision, blank),
         "R": np.where(metrics.scored, metrics.recall, blank),
         "AP": blank if average_precision is None else average_precision,

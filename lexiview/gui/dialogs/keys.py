@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu
 from lexiview.gui.dialogs.dialog import Dialog
 from lexiview.gui.widgets.controls import column, label, row
 
-_LINES = 22
+_LINES = 27
 
 
 class KeysDialog(Dialog):

@@ -32,7 +32,7 @@ _CHOSEN = {
     "split": ("Split", {"all": "Any split", "train": "Training", "test": "Test"}),
     "outcome": (
         "Whether the filter's word, or else the best word, is predicted rightly",
-        {"any": "Right or wrong", "right": "Right", "wrong": "Wrong"},
+        {"any": "Any result", "right": "Right", "wrong": "Wrong"},
     ),
     "review": (
         "Your work",
@@ -46,7 +46,7 @@ _CHOSEN = {
     "sort": (
         "Order",
         {
-            "source": "Default order",
+            "source": "Unsorted",
             "score": "By score",
             "confidence": "By confidence",
             "area": "By area",

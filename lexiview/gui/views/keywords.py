@@ -2,10 +2,9 @@
 
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from lexiview.explorer import editing
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui.widgets.chips import Chip, Chips
-from lexiview.gui.widgets.controls import checkbox, label
+from lexiview.gui.widgets.controls import label
 from lexiview.labelling.colours import hex_colour, word_colours
 
 
@@ -14,22 +13,15 @@ class KeywordStrip(QFrame):
         super().__init__()
         self._explorer = explorer
         self.keywords, self.predicted = Chips(), Chips()
-        self.reviewed = checkbox("Reviewed", lambda _: self._toggle_reviewed())
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 5, 8, 5)
         grid.setVerticalSpacing(4)
         grid.addWidget(label("Keywords", "muted"), 0, 0)
         grid.addWidget(self.keywords, 0, 1)
-        grid.addWidget(self.reviewed, 0, 2)
         grid.addWidget(label("Predicted", "muted"), 1, 0)
-        grid.addWidget(self.predicted, 1, 1, 1, 2)
+        grid.addWidget(self.predicted, 1, 1)
         for chips in (self.keywords, self.predicted):
             chips.picked.connect(explorer.select_word)
-
-    def _toggle_reviewed(self) -> None:
-        with self._explorer.reporting():
-            editing.toggle_reviewed(self._explorer)
-        self.draw()
 
     def draw(self) -> None:
         explorer, image = self._explorer, self._explorer.selection.image
@@ -49,4 +41,3 @@ class KeywordStrip(QFrame):
             ],
             "none, since training saw none of its blobs",
         )
-        self.reviewed.setChecked(image in explorer.history.corrections.reviewed)

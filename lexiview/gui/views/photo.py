@@ -90,7 +90,6 @@ class PhotoView(View):
     def draw(self) -> None:
         explorer, image = self.explorer, self.explorer.selection.image
         self.controls.setVisible(not self._presenting)
-        self.keywords.reviewed.setVisible(not self._presenting)
         self.controls.draw()
         self.keywords.draw()
         panels = self._panels()

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
+from lexiview.explorer import editing
 from lexiview.explorer.explorer import Explorer
 from lexiview.explorer.state import TRUE_MASK
 from lexiview.gui.widgets.chart_panel import menu_button
@@ -37,12 +38,13 @@ class PhotoControls(QFrame):
             "Aligned to keywords: each region gets one of its image's keywords, or none",
         )
         self.compare = QPushButton("Compare")
-        self.compare.setProperty("menu", True)
+        self.compare.setProperty("arrow", True)
         self.compare_menu = QMenu(self)
         self.compare.setMenu(self.compare_menu)
         self.compare_menu.aboutToShow.connect(self._list_comparisons)
-        parts = self.overlay, self.opacity, self.colouring, self.aligned, None, self.compare
-        self.setLayout(row(*parts, menu_button(saving), margin=5))
+        self.reviewed = checkbox("Reviewed", lambda _: self._toggle_reviewed())
+        parts = self.overlay, self.opacity, self.colouring, self.aligned, None, self.reviewed
+        self.setLayout(row(*parts, self.compare, menu_button(saving), margin=5))
 
     def draw(self) -> None:
         explorer, display = self._explorer, self._explorer.choices.display
@@ -52,7 +54,13 @@ class PhotoControls(QFrame):
         self.opacity.setEnabled(display.style == "fill")
         self.colouring.show_value(display.colour_by)
         self.aligned.setChecked(explorer.shown.labels.is_aligned(image))
+        self.reviewed.setChecked(image in explorer.history.corrections.reviewed)
         self.aligned.setEnabled(bool(explorer.project.keywords[image]))
+
+    def _toggle_reviewed(self) -> None:
+        with self._explorer.reporting():
+            editing.toggle_reviewed(self._explorer)
+        self.draw()
 
     def _list_comparisons(self) -> None:
         project, beside = self._explorer.project, self._explorer.choices.display.beside

@@ -48,7 +48,7 @@ class RegionView(View):
             lambda word: explorer.select_region(explorer.selection.region, word)
         )
         self.crops_heading = label(role="heading")
-        self.crops = Crops(explorer)
+        self.crops = Crops(explorer, one_blob=True)
         self.crops.setFixedHeight(140)
         self.why_heading, self.why = yielding(label(role="heading")), label(role="muted", wrap=True)
         self.evidence: Evidence | None = None

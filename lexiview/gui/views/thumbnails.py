@@ -78,9 +78,9 @@ def describe_image(explorer: Explorer, image: int) -> str:
 class Crops(Grid):
     """Regions cut out of their photos. Clicking one goes to it."""
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, explorer: Explorer, one_blob: bool = False) -> None:
         super().__init__(62, 1, self._draw_crop, self._describe_crop)
-        self._explorer = explorer
+        self._explorer, self._one_blob = explorer, one_blob
         self.regions: Ints = np.empty(0, int)
         self.picked.connect(lambda place: explorer.select_region(int(self.regions[place])))
         explorer.thumbnail_listeners.append(self.viewport().update)
@@ -101,8 +101,16 @@ class Crops(Grid):
             fill = QColor(*blob_colours(blob)[0].tolist())
             fill.setAlpha(110)
             draw_box(painter, box, fill)
-            painter.setPen(look.text)
-            painter.drawText(box, CENTRED, f"blob\n{blob[0]}")
+            # Tiles of one blob would all read the same, so those name their images' keywords.
+            lines = ["blob", str(blob[0])]
+            if self._one_blob:
+                lines = list(explorer.project.keywords[explorer.project.images.owners[region]][:3])
+            height = painter.fontMetrics().height()
+            for line, text in enumerate(lines):
+                top = box.center().y() + (line - len(lines) / 2) * height
+                draw_text(
+                    painter, QRectF(box.left(), top, box.width(), height), text, look.text, CENTRED
+                )
             return
         draw_box(painter, box, look.window)
         crop: Pixels | None = pictures.region_crop(explorer, region)

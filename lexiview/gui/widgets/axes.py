@@ -35,7 +35,7 @@ class WordAxis(pg.AxisItem):  # type: ignore[misc]
             return
         look, upright = theme.current(), self.orientation == "left"
         painter.setFont(self.style["tickFont"])
-        metrics, (low, high) = painter.fontMetrics(), self.range
+        metrics, (low, high) = painter.fontMetrics(), sorted(self.range)
         width, height, line = self.size().width(), self.size().height(), metrics.height()
         pitch = (height if upright else width) / max(high - low, 1e-9)
         places = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.names)))

@@ -17,7 +17,7 @@ Key = tuple[str, str, str]
 
 
 class Legend(QWidget):
-    """A title and keys, wrapped to at most three lines."""
+    """A title and keys, wrapped to at most five lines."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class Legend(QWidget):
 
     def resizeEvent(self, event: object) -> None:
         height = self.fontMetrics().height() + 3
-        lines = min(3, round(self._boxes()[-1].top() / height) + 1)
+        lines = min(5, round(self._boxes()[-1].top() / height) + 1)
         if lines != self._lines:
             self._lines = lines
             self.updateGeometry()

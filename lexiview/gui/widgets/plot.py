@@ -44,7 +44,7 @@ class PlotPanel(ChartPanel):
         keys = [
             (s.name + note, s.colour, s.style) for s, note in zip(plot.series, notes, strict=True)
         ]
-        self.legend.show_keys(plot.title, keys)
+        self.legend.show_keys(plot.title, keys if len(keys) > 1 or any(notes) else [])
         if old is None or [s.style for s in old.series] != [s.style for s in plot.series]:
             self._make_items(plot)
             old = None
@@ -93,27 +93,28 @@ class PlotPanel(ChartPanel):
         )
         values = values[np.isfinite(values)]
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
-        low, high = (0, high or 1) if low >= 0 else (low, high)
+        low, high = (0, high or 1) if plot.categories is not None else (low, high)
         if self._ranges != (
             ranges := (low, high, plot.categories, len(x), plot.x_label, plot.x[-1:].tolist())
         ):
             fresh = not isinstance(self._ranges, tuple) or self._ranges[2:] != ranges[2:]
             self._ranges, axes = ranges, self.axes
-            axes.box.setYRange(low, high + 0.05 * (high - low or 1), padding=0)
+            margin = 0.06 * (high - low or 1)
+            axes.box.setYRange(low - margin * (plot.categories is None), high + margin, padding=0)
             if fresh:
                 axes.box.setMouseEnabled(x=plot.categories is not None, y=False)
-                axes.bottom.setLabel(None if plot.categories is not None else plot.x_label)
                 ticks = [[(power, f"{10**power:,}") for power in range(6)]] if plot.log_x else None
                 axes.bottom.setTicks(ticks)
                 if plot.categories is None:
-                    axes.box.setXRange(x[0], x[-1], padding=0.03)
+                    axes.box.setXRange(x[0], x[-1], padding=0.09 if plot.log_x else 0.03)
                 self.frame_words()
 
     def frame_words(self) -> None:
         plot, axes = self.plot, self.axes
         if plot and plot.categories is not None:
             count, line = max(len(plot.categories), 1), axes.line_height
-            axes.bottom.setHeight(line * 3.6)
+            longest = max(map(len, plot.categories), default=0) * line * 0.4
+            axes.bottom.setHeight(max(min(longest + 10, line * 4.4), line * 2.6))
             named = max(1, int(axes.box.width() / (line * 1.2)))
             axes.box.setLimits(xMin=-0.6, xMax=count - 0.4, minXRange=min(count, 4))
             axes.box.setXRange(

@@ -1,6 +1,7 @@
 """Draws any `Sheet` as a table that sorts by a click on a heading."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -85,6 +86,7 @@ class _Cells(QAbstractItemDelegate):
         self._rows = rows
         self.selected: int | None = None
         self.colours: Sequence[str] = ()
+        self.wraps = False
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look, box, line, place = theme.current(), option.rect, index.row(), index.column()
@@ -94,6 +96,12 @@ class _Cells(QAbstractItemDelegate):
         if place == 0 and self.colours:
             painter.fillRect(box.left() + 4, box.center().y() - 4, 9, 9, self.colours[item])
             box = box.adjusted(14, 0, 0, 0)
+        if self.wraps and isinstance(cell, str) and " " in cell:
+            painter.setPen(look.text)
+            # A tick, and an interval, stay whole.
+            text = re.sub(r" (?=✓|[\d.]+\])", "\N{NO-BREAK SPACE}", cell)
+            painter.drawText(box.adjusted(4, 0, -4, 0), LEFT | Qt.TextFlag.TextWordWrap, text)
+            return
         align = LEFT if isinstance(cell, str) else RIGHT
         draw_text(painter, box.toRectF().adjusted(4, 0, -4, 0), shown(cell), look.text, align)
 
@@ -134,18 +142,22 @@ class SheetPanel(ChartPanel):
         self._cells.colours = colours
         if self.rows.show_sheet(sheet) or len(sheet.rows) < 50:
             self._fit_columns()
-        if selected is not None and selected != self._cells.selected:
-            self.table.scrollTo(self.rows.index(self.rows.order.index(selected), 0))
-        self._cells.selected = selected
+        if selected != self._cells.selected:
+            self._cells.selected = selected
+            self._reveal()
         self.table.viewport().update()
 
     def resizeEvent(self, event: object) -> None:
         self._fit_columns()
+        self._reveal()
+
+    def _reveal(self) -> None:
+        if self._cells.selected in self.rows.order:
+            self.table.scrollTo(self.rows.index(self.rows.order.index(self._cells.selected), 0))
 
     def _fit_columns(self) -> None:
-        """To the first rows. Columns of text share the room that is left, or lacking."""
+        """To the first rows. Columns of text share any spare room, and wrap if they lack it."""
         sheet, metrics = self.rows.sheet, self.table.fontMetrics()
-        self.table.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         widths, textual = [], []
         for place, title in enumerate(sheet.header):
             cells = [row[place] for row in sheet.rows[:50]]
@@ -154,10 +166,14 @@ class SheetPanel(ChartPanel):
                 textual.append(place)
             elif cells and isinstance(cells[0], float):
                 texts.append("0.000")
-            widths.append(max(map(metrics.horizontalAdvance, texts)) + 11)
+            widths.append(max(map(metrics.horizontalAdvance, texts)) + 10)
         spare = self.width() - 12 - sum(widths)
+        wide = [place for place in textual if widths[place] > 7 * metrics.height()]
+        self._cells.wraps = spare < 0 and len(wide) > 1
+        sharing = wide if self._cells.wraps else textual
+        shared = sum(widths[place] for place in sharing)
         for place, width in enumerate(widths):
-            extra = spare // len(textual) if place in textual else 0
-            self.table.setColumnWidth(
-                place, width + (extra if spare > 0 or len(textual) == 1 else 0)
-            )
+            scale = max(1 + spare / shared, 0.62) if place in sharing else 1
+            self.table.setColumnWidth(place, int(width * scale))
+        lines = 2 if self._cells.wraps else 1
+        self.table.verticalHeader().setDefaultSectionSize(lines * metrics.height() + 7)

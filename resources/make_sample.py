@@ -1,0 +1,28 @@
+"""Builds sample_data/sample.lexiview: both feature sets, and the fits for the first paint."""
+
+import sqlite3
+from contextlib import closing
+
+import lexiview
+from lexiview.explorer.lesson import telling_image
+from lexiview.explorer.memory import Choices, remember
+from lexiview.explorer.state import Selection
+from lexiview.labelling.prediction import Prediction
+from lexiview.locations import SAMPLE_FOLDER, SAMPLE_PROJECT
+from lexiview.models.interface import Settings
+
+
+def main() -> None:
+    SAMPLE_PROJECT.unlink(missing_ok=True)
+    lexiview.build(SAMPLE_FOLDER, SAMPLE_PROJECT, features="classic")
+    project = lexiview.build(SAMPLE_FOLDER, SAMPLE_PROJECT, features="dinov2")
+    tm, ntm, rtm = (Prediction.of(project, Settings(name)) for name in ("tm", "ntm", "rtm"))
+    for prediction in (tm, ntm, rtm):
+        project.keep_fit(prediction.settings, prediction.model)
+    remember(project, Choices(selection=Selection(telling_image(tm, rtm))))
+    with closing(sqlite3.connect(SAMPLE_PROJECT)) as database:
+        database.execute("VACUUM")
+
+
+if __name__ == "__main__":
+    main()
