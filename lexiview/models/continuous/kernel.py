@@ -63,18 +63,21 @@ def exact_ridge(gram: Floats, targets: Floats, ridge: float) -> tuple[Floats, Fl
     return coefficients, targets - coefficients / np.einsum("ij,ij->i", root, root)[:, None]
 
 
-def landmark_ridge(gram: Floats, batches: Iterable[tuple[Floats, Sparse]], ridge: float) -> Floats:
+def landmark_ridge(
+    gram: Floats, batches: Iterable[tuple[Floats, Sparse]], words: int, ridge: float
+) -> Floats:
     """(landmarks, words) coefficients by Nyström's method, in memory that ignores the images.
 
     Each batch is some images' similarities to the landmarks, and their targets.
     """
     normal = np.asfortranarray(gram.T, np.float64)
     normal *= ridge
-    moments: Floats = np.zeros(())
+    moments = np.zeros((words, len(gram)))
     for similarities, targets in batches:
         rows = similarities.astype(np.float64)
         normal = linalg.blas.dsyrk(1, rows.T, 1, normal, overwrite_c=True)
-        moments = moments + targets.T @ rows
+        present = np.unique(targets.indices)
+        moments[present] += targets[:, present].T @ rows
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
     factor = linalg.cho_factor(normal, overwrite_a=True, check_finite=False)

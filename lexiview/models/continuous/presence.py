@@ -102,7 +102,7 @@ def learn_presence(
             (kernel.similarity(vectors, exemplars, _SHARPNESS), training.keywords[rows])
             for rows, vectors in place(training.images)
         )
-        coefficients = kernel.landmark_ridge(gram(exemplars), batches, ridge)
+        coefficients = kernel.landmark_ridge(gram(exemplars), batches, len(training.words), ridge)
     by_word = chosen.keywords.tocsc()
     return Presence(
         **vars(spaces),

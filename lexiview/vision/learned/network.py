@@ -40,10 +40,14 @@ def prepare(weights: Path | None, progress: Progress) -> None:
         raise LexiViewError(f"{path}: cannot save the network: {error.strerror}.") from error
 
 
-def network_input(pixels: Pixels, grid: tuple[int, int]) -> Pixels:
-    """The photo, stretched to a whole number of (rows, columns) of patches."""
-    size = grid[1] * PATCH, grid[0] * PATCH
-    return np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BICUBIC))
+def cut_patches(pixels: Pixels, grid: tuple[int, int]) -> Floats:
+    """The graph's input: the photo, stretched to a whole number of (rows, columns) of patches."""
+    rows, columns = grid
+    image = Image.fromarray(pixels).resize(
+        (columns * PATCH, rows * PATCH), Image.Resampling.BICUBIC
+    )
+    tiles = np.asarray(image).reshape(rows, PATCH, columns, -1).swapaxes(1, 2)
+    return tiles.reshape(1, rows, columns, -1).astype(np.float32)
 
 
 def run_network(pixels: Pixels, grid: tuple[int, int]) -> Floats:
@@ -51,9 +55,7 @@ def run_network(pixels: Pixels, grid: tuple[int, int]) -> Floats:
 
     Integer scales are shared by all that passes through at once, so photos go one at a time.
     """
-    rows, columns = grid
-    tiles = network_input(pixels, grid).reshape(rows, PATCH, columns, -1).swapaxes(1, 2)
-    patches = tiles.reshape(1, rows, columns, -1).astype(np.float32)
+    patches = cut_patches(pixels, grid)
     with _loading:
         session = _session()
     # DirectML allows one run at a time.

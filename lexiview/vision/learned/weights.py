@@ -21,12 +21,16 @@ _SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
 _MEGABYTES = 88
 
 
-def load_weights(folder: Path | None, progress: Progress) -> dict[str, Floats]:
-    """The tensors by name, from `folder`, else from LEXIVIEW_WEIGHTS, else downloaded."""
+def locate_weights(folder: Path | None, progress: Progress) -> Path:
+    """The file in `folder`, else in the folder that LEXIVIEW_WEIGHTS names, else downloaded."""
     named = folder or os.environ.get("LEXIVIEW_WEIGHTS")
     path = Path(named) if named else _download(progress)
-    if path.is_dir():
-        path /= FILE
+    return path / FILE if path.is_dir() else path
+
+
+def load_weights(folder: Path | None, progress: Progress) -> dict[str, Floats]:
+    """The tensors by name."""
+    path = locate_weights(folder, progress)
     wanted = f"the {FILE} of {REPOSITORY} on Hugging Face"
     try:
         content = path.read_bytes()
