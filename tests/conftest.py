@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import lexiview
+from lexiview.project.sample import sample_copy
+from tests.stripes import RECIPE, make_stripes
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -23,3 +27,32 @@ def corpora():
     if not os.environ.get("LEXIVIEW_DATA"):
         pytest.skip("set LEXIVIEW_DATA to the folder of evaluation corpora")
     return Path(os.environ["LEXIVIEW_DATA"])
+
+
+@pytest.fixture
+def stripes(tmp_path):
+    """A folder of small photos with a keyword table and true masks."""
+    return make_stripes(tmp_path / "stripes")
+
+
+@pytest.fixture
+def striped(stripes):
+    """Its project, beside the folder."""
+    return lexiview.build(stripes, stripes.with_suffix(".lexiview"), **RECIPE)
+
+
+@pytest.fixture
+def sample():
+    return lexiview.load(sample_copy())
+
+
+@pytest.fixture(scope="session")
+def corel_blobs(corpora, tmp_path_factory):
+    folder = corpora / "corel5k-blobs"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
+        return lexiview.build(
+            folder / "Corel5k-train-sparse.arff",
+            tmp_path_factory.mktemp("corel") / "corel5k.lexiview",
+            test=folder / "Corel5k-test-sparse.arff",
+        )

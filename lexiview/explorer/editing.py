@@ -42,7 +42,11 @@ def rename(explorer: Explorer, old: str, new: str) -> None:
     """Giving a word the name of another merges the two."""
     new = _word(new)
     title = "merge" if new in explorer.shown.labels.words else "rename"
-    _change(explorer, title, explorer.history.corrections.renamed(old, new))
+    corrections = explorer.history.corrections.renamed(old, new)
+    # A name that was only ever a new name stays free to be used again.
+    given = {*explorer.project.meta["colours"], *corrections.regions.values()}
+    renames = {word: name for word, name in corrections.renames.items() if word in given}
+    _change(explorer, title, replace(corrections, renames=renames))
     wanted, selection = explorer.choices.filter, explorer.selection
     naming = [name for name in ("keyword", "predicted", "showing") if getattr(wanted, name) == old]
     explorer.choose(

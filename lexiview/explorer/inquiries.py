@@ -93,7 +93,7 @@ def evidence(explorer: Explorer, word: int, blob: int) -> Evidence | None:
         )
         giving = np.flatnonzero(counts)
         top = giving[np.argsort(-counts[giving], kind="stable")[:_WITNESSES]]
-        total = max(counts.sum() + prior, 1e-300)
+        total = max(float(counts.sum()) + prior, 1e-300)
         return Evidence(project.training_rows[top], counts[top] / total, len(giving), prior / total)
 
     key = "evidence", prediction.settings, word, blob

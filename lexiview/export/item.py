@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from lexiview.arrays import Bools, Ints, Pixels
+from lexiview.caching import cached_property
 from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft
 from lexiview.labelling.labels import Labels

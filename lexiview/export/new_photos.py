@@ -1,9 +1,9 @@
 """Photos from outside a project, seen through its codebook, words and models."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
+from lexiview.caching import cached_property
 from lexiview.models.data import Training
 from lexiview.models.interface import Model, Settings
 from lexiview.progress import Progress, silent

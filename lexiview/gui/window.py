@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget
 
+from lexiview.caching import cached_property
 from lexiview.explorer import navigation
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui import theme
@@ -110,7 +111,7 @@ class Window(QMainWindow):
             timer.setSingleShot(True)
             timer.setInterval(delay)
             timer.timeout.connect(slot)
-        self.explorer.listeners.append(self._redraw.start)
+        self.explorer.listeners.append(self._changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.arrange)
         room = self.screen().availableGeometry()
         self.resize(min(1500, room.width()), min(940, room.height()))
@@ -129,9 +130,13 @@ class Window(QMainWindow):
         return Builder(self, self.explorer, self.tasks, self.banner, self.opener)
 
     @property
+    def redraw_due(self) -> bool:
+        return self._redraw.isActive()
+
+    @property
     def busy(self) -> bool:
         """Whether anything is yet to be computed or drawn."""
-        return self._redraw.isActive() or any(lane.busy for lane in self.lanes)
+        return self.redraw_due or any(lane.busy for lane in self.lanes)
 
     def attempt(self, action: Callable[[], object]) -> None:
         with self.explorer.reporting():
@@ -194,15 +199,16 @@ class Window(QMainWindow):
             if command.group_start:
                 menu.addSeparator()
             action = self.commands[name] = QAction(command.title, self)
-            action.setShortcuts(QKeySequence.listFromString(command.key))
+            action.setShortcuts(QKeySequence.listFromString(command.key) if command.key else [])
             action.setCheckable(command.toggles)
             action.triggered.connect(partial(self._run, name))
             menu.addAction(action)
         return menu
 
     def _run(self, name: str, checked: bool = False) -> None:
-        # The action's own enabled state may be one redraw behind.
-        if COMMANDS[name].enabled(self):
+        if self.redraw_due:
+            self._refresh()
+        if self.commands[name].isEnabled():
             self.attempt(partial(COMMANDS[name].run, self))
 
     def _add_submenus(self) -> None:
@@ -226,6 +232,12 @@ class Window(QMainWindow):
             self.recent.addAction(
                 menu_text(f"{path.stem}\t{path.parent}"), partial(self.open, path)
             )
+
+    def _changed(self) -> None:
+        if self.explorer.frame is None and self.workspace.isVisible():
+            # At once, so that no view is painted or clicked with another project's numbers.
+            self._refresh()
+        self._redraw.start()
 
     def _refresh(self) -> None:
         explorer, frame = self.explorer, self.explorer.frame

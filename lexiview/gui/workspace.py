@@ -18,6 +18,7 @@ class Workspace(QSplitter):
         self.beside, self.under = QTabWidget(), QTabWidget()
         for tabs, kinds in ((self.beside, BESIDE_PHOTO), (self.under, UNDER_PHOTO)):
             tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tabs.currentChanged.connect(lambda _, tabs=tabs: tabs.currentWidget().refresh())
             for kind in kinds:
                 self.views[kind.title] = kind(desk)
                 tabs.addTab(self.views[kind.title], kind.title)

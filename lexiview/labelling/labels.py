@@ -1,11 +1,11 @@
 """The final region labels: a model's, less the doubtful, with a person's corrections on top."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from lexiview.arrays import Bools, Floats, Ints, Pixels
+from lexiview.caching import cached_property
 from lexiview.errors import LexiViewError
 from lexiview.labelling.colours import word_colours
 from lexiview.labelling.prediction import Prediction

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
 
 from lexiview.arrays import Bools, Floats, Ints, Pixels
+from lexiview.caching import cached_property
 
 _ANCHOR_SIDE = 96
 _ANCHORS = 40

@@ -1,11 +1,11 @@
 """A fitted model, applied to a project."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from lexiview.arrays import Floats, Ints
+from lexiview.caching import cached_property
 from lexiview.evaluation.holdout import annotate, word_metrics
 from lexiview.models import catalogue
 from lexiview.models.interface import UNLABELLED, Model, RegionLabels, Settings

@@ -4,11 +4,11 @@ score(i) = Σ_j P(i|j) · score₀(j)    where P(·|j) is column j of wᵀw, sca
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from lexiview.arrays import Floats, Sparse
+from lexiview.caching import cached_property
 from lexiview.models.data import Images, Training
 from lexiview.models.table import TableModel
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """Models that are a table of words by blobs."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.caching import cached_property
 from lexiview.models.data import Images, spans
 from lexiview.models.interface import UNLABELLED, Model, RegionLabels
 

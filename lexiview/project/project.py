@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from os import PathLike
@@ -14,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Bools, Ints, Pixels, Sparse
+from lexiview.caching import cached_property
 from lexiview.corpus.entries import Entry, Skipped
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.holdout import Evaluation, Holdout, evaluate

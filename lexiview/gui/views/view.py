@@ -73,7 +73,8 @@ class View(QFrame):
                 self._pages.setCurrentIndex(0 if reason else 1)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+        # Not drawn here, while Qt is still walking the widgets that it is showing.
+        self.explorer.notify()
 
     def lacking_table(self) -> str | None:
         prediction = self.explorer.shown.prediction

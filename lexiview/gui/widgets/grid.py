@@ -69,6 +69,8 @@ class Grid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
+        if self.current is not None:
+            self.reveal(self.current)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         columns, _, height = self._layout()

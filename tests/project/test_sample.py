@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+import lexiview
+from lexiview.explorer.memory import recall
+from lexiview.labelling.prediction import Prediction
+from lexiview.models import catalogue
+from lexiview.models.interface import Settings
+from lexiview.models.scoring import common_words
+from lexiview.project.descriptions import describe_photo
+
+
+@pytest.mark.parametrize("analysis", ["dinov2", "classic"])
+def test_the_prior_hands_blobs_from_common_words_to_rare_ones(sample, analysis):
+    project = lexiview.load(sample.path, analysis)
+    tm, rtm = project.fit("tm").dominant_blobs, project.fit("rtm").dominant_blobs
+    common = common_words(project.training.frequency)
+    assert (rtm[:3] < tm[:3]).all()
+    assert rtm[common].sum() < tm[common].sum()
+    assert (rtm == 0).sum() < (tm == 0).sum()
+
+
+def test_it_opens_on_a_test_photo_that_rtm_labels_better_than_tm(sample):
+    choices = recall(sample)
+    image = choices.selection.image
+    assert (sample.analysis.name, choices.settings.model) == ("dinov2", "rtm")
+    assert sample.listing.is_test[image]
+    regions = sample.images.regions_of(np.array([image]))
+
+    def right(model):
+        words = Prediction.of(sample, Settings(model)).regions().words[regions]
+        return sample.images.areas[regions] @ [
+            sample.words[w] in sample.keywords[image] for w in words
+        ]
+
+    assert right("rtm") > right("tm") + 0.2
+
+
+def test_its_stored_fits_are_what_this_version_computes(sample, monkeypatch):
+    fresh = catalogue.fit(sample.training, Settings()).table
+    monkeypatch.setattr(catalogue, "fit", lambda *_: pytest.fail("run `make sample`"))
+    np.testing.assert_allclose(sample.fit().table, fresh, atol=1e-6)
+
+
+def test_its_regions_are_what_this_version_computes(sample):
+    project = lexiview.load(sample.path, "classic")
+    described = describe_photo(project.entries(1)[0], project.analysis.recipe, None, None)
+    stored = project.images.take(np.array([1])).areas
+    np.testing.assert_allclose(np.frombuffer(described.areas, "<f4"), stored, atol=0.02)
+    assert all(entry.credit for entry in project.entries())
