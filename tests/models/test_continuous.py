@@ -97,6 +97,18 @@ def test_a_photo_tagged_only_dog_is_not_all_dog_in_a_well_tagged_corpus(model):
     ).mean() > 0.95
 
 
+def test_a_lone_keyword_does_not_learn_a_backdrop_that_no_other_photo_has():
+    training = scenes(120, 1)
+    rows = training.truth.reshape(-1, 8)
+    on_sand, dog = (rows == "sand").any(axis=1), (rows == "dog").any(axis=1)
+    kept = np.flatnonzero(on_sand == dog)
+    keywords = [["dog"] if dog[row] else training.keywords[row] for row in kept]
+    few = Scenes(training.images.take(kept), rows[kept].ravel(), keywords)
+    labels = few.labels(few.fit(0.01), aligned=True)
+    assert (labels[few.truth == "dog"] == "dog").all()
+    assert (labels[few.truth == "sand"] == "").all()
+
+
 def test_the_user_overrules_the_null_share():
     training = scenes(60, 1, OBJECTS)
     models = [training.fit(share) for share in (0, 0.2, 0.6, 1)]
@@ -194,18 +206,19 @@ def test_refusals_and_cancelling():
 
 def test_the_kernel_gives_the_documented_objective_and_its_gradient():
     random = np.random.default_rng(0)
-    vectors, backdrop = random.normal(size=(4, 3)).astype("f"), np.float32([0.5, 1.5, 0.2, 1.8])
+    vectors, priors = random.normal(size=(4, 3)).astype("f"), random.dirichlet([1] * 4, 3).T
+    kinds = np.array([0, 0, 1, 2])
     counts, words = np.float32([[1, 0, 1, 0.6]]), np.int32([[0, 1, 2, 3]])
 
     def objective(flat):
         p = np.exp(np.c_[vectors, np.ones(4)] @ flat.reshape(4, 4).T)
         p /= p.sum(axis=1, keepdims=True)
-        in_image = np.append(p[:, :3].mean(axis=0), (backdrop * p[:, 3]).mean())
+        in_image = (priors[:, kinds] * p).sum(axis=0)
         return -counts[0] @ np.log(in_image) - 0.2 * np.log(p @ (counts[0] > 0)).mean()
 
     weights, gradient = random.normal(size=(4, 4)).astype("f"), np.zeros((4, 4))
     loss = alignment._accumulate(
-        vectors, backdrop, np.int64([0, 4]), words, counts, weights, gradient
+        vectors, priors.astype("f", "C"), kinds, np.int64([0, 4]), words, counts, weights, gradient
     )
     flat = weights.ravel().astype(float)
     assert loss == pytest.approx(objective(flat), 1e-5)

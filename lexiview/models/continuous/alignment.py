@@ -1,23 +1,21 @@
 """Learning p(word | region) from image keywords alone.
 
 p(word | region) is a softmax, over the image's shortlist of words and NULL, of a linear function
-of the region's vector. With p(j | image) the mean of p(j | region) over the image's regions, each
-image adds to the objective
+of the region's vector. With p(j | image) a weighted mean of p(j | region) over the image's regions,
+each image adds to the objective
 
     Σ_j count[j] · log p(j | image)  +  β · mean over regions of log Σ_{count[j] > 0} p(j | region)
 
 The first term is IBM Model 1's likelihood: each keyword must come from some region. The second
 asks that each region's word be a keyword. count[j] is 1 for a keyword, and NULL's is a setting.
-For NULL alone, the mean in p(j | image) leans towards the regions that look like a backdrop.
 """
-
-from dataclasses import dataclass
 
 import numba
 import numpy as np
 from scipy import optimize
 
 from lexiview.arrays import Floats, Ints
+from lexiview.models.continuous.bags import Bags
 from lexiview.progress import Progress
 
 _BETA = 0.2
@@ -25,22 +23,6 @@ _DECAY = 0.06
 """Times the square root of a word's count: the penalty on its squared weights."""
 _ITERATIONS = 30
 _CHUNK = 4096
-
-
-@dataclass(frozen=True)
-class Bags:
-    """Training images as bags of regions."""
-
-    vectors: Floats
-    """(regions, dimensions) float32."""
-    backdrop: Floats
-    """(regions,): each region's weight in p(NULL | image), with mean 1 in each image."""
-    starts: Ints
-    """(images + 1,)."""
-    shortlists: Ints
-    """(images, places): the words that compete for the image's regions, NULL last."""
-    counts: Floats
-    """(images, places): how often the image says each of them."""
 
 
 def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
@@ -61,7 +43,7 @@ def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
             progress("Aligning words with regions", done, _ITERATIONS)
             rows = slice(start, start + _CHUNK)
             images = bags.starts[start:], bags.shortlists[rows], bags.counts[rows]
-            loss += _accumulate(bags.vectors, bags.backdrop, *images, single, gradient)
+            loss += _accumulate(bags.vectors, bags.priors, bags.kinds, *images, single, gradient)
         return loss, (gradient * step).ravel()
 
     def advance(_: Floats) -> None:
@@ -83,7 +65,8 @@ def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _accumulate(
     vectors: Floats,
-    backdrop: Floats,
+    priors: Floats,
+    kinds: Ints,
     starts: Ints,
     shortlists: Ints,
     counts: Floats,
@@ -98,7 +81,7 @@ def _accumulate(
         first, last = starts[image], starts[image + 1]
         bag, words = vectors[first:last], shortlists[image]
         p = _softmax(bag, words, weights)
-        loss += _differentiate(p, backdrop[first:last], counts[image])
+        loss += _differentiate(p, priors[first:last], kinds[words], counts[image])
         for j, word in enumerate(words):
             change[:] = 0
             for r in range(len(bag)):
@@ -134,7 +117,7 @@ def _softmax(bag: Floats, words: Ints, weights: Floats) -> Floats:
 
 
 @numba.njit(cache=True, fastmath=True)
-def _differentiate(p: Floats, backdrop: Floats, count: Floats) -> float:
+def _differentiate(p: Floats, priors: Floats, kinds: Ints, count: Floats) -> float:
     """One image's negated objective. Overwrites `p` with its gradient by the logits."""
     regions, places = p.shape
     # As in an E step: how much of each word that the image says falls to each region.
@@ -145,12 +128,12 @@ def _differentiate(p: Floats, backdrop: Floats, count: Floats) -> float:
         if count[j] > 0:
             mass = 0.0
             for r in range(regions):
-                shares[r, j] = p[r, j] * (backdrop[r] if j == places - 1 else 1)
+                shares[r, j] = p[r, j] * priors[r, kinds[j]]
                 mass += shares[r, j]
                 explained[r] += p[r, j]
             for r in range(regions):
                 shares[r, j] *= count[j] / mass
-            loss -= count[j] * np.log(mass / regions)
+            loss -= count[j] * np.log(mass)
     for r in range(regions):
         loss -= _BETA / regions * np.log(explained[r])
         total = 0.0

@@ -72,7 +72,7 @@ class ContinuousModel(Model, Presence):
         confidence = np.empty(len(images.areas), np.float32)
         for reading in self._readings(images, keywords):
             p = reading.p
-            best = self._align(reading) if reading.keywords.any() else p.argmax(axis=1)
+            best = self._align(reading) if reading.keywords.any() else _best(p)
             labels[reading.regions] = reading.words[best]
             confidence[reading.regions] = p[np.arange(len(p)), best]
         return RegionLabels(labels, confidence)
@@ -128,6 +128,11 @@ class ContinuousModel(Model, Presence):
         own = np.where(reading.keywords, p / (p.max(axis=0) + 1e-300) ** _LIFT, -1)
         rival = np.maximum(p[:, -1], min(10 * self.unlabelled, _RIVAL) * p.max(axis=1))
         return np.where(own.max(axis=1) < rival, UNLABELLED, own.argmax(axis=1))
+
+
+def _best(p: Floats) -> Ints:
+    """Each region's place in the shortlist: NULL's only if it outweighs all words together."""
+    return np.where(p[:, -1] > 0.5, UNLABELLED, p[:, :-1].argmax(axis=1))
 
 
 def shortlist(presence: Floats, given: Floats, length: int) -> Ints:

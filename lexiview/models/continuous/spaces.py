@@ -52,14 +52,19 @@ def learn_spaces(images: Images, random: np.random.Generator) -> Spaces:
     mean, deviation = features.regions.mean(axis=0), features.regions.std(axis=0)
     # A feature that only varies by rounding must not be blown up.
     deviation[deviation <= 1e-4 * np.abs(mean)] = np.inf
-    if np.allclose(np.linalg.norm(features.regions, axis=1), 1, atol=0.01):
-        # An embedding, unlike measurements in mixed units, has its own sense of what matters.
+    if is_embedding(features.regions):
+        # It has its own sense of which dimensions matter.
         deviation[:] = 1
     directions = _directions(images, (features.regions - mean) / deviation)
     landmarks = directions[random.permutation(len(directions))[:_LANDMARKS]]
     gram = similarity(landmarks, landmarks, _SHARPNESS)
     axes, origin = principal_axes(gram, _DIMENSIONS)
     return Spaces(mean, deviation, landmarks, axes, origin, features.summaries.mean(axis=0))
+
+
+def is_embedding(regions: Floats) -> bool:
+    """Whether features are a network's unit vectors, and not measurements in mixed units."""
+    return np.allclose(np.linalg.norm(regions, axis=1), 1, atol=0.01)
 
 
 def _directions(images: Images, standardised: Floats) -> Floats:
