@@ -3,14 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lexiview.errors import LexiViewError
+from lexiview.errors import EarlierExport, LexiViewError, WouldLoseCorrections
 from lexiview.version import __version__
 
 if TYPE_CHECKING:
     from lexiview.api import annotate, build, evaluate, export_set, figures, load
 
 __all__ = [
+    "EarlierExport",
     "LexiViewError",
+    "WouldLoseCorrections",
     "__version__",
     "annotate",
     "build",

@@ -5,6 +5,14 @@ class LexiViewError(Exception):
     """A problem that the user can fix. The message names the file and the cause."""
 
 
+class WouldLoseCorrections(LexiViewError):
+    """A build stopped short of publishing. Repeating it with leave to discard is quick."""
+
+
+class EarlierExport(LexiViewError):
+    """The folder holds an export, and replacing it was not asked for."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
 

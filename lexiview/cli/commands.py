@@ -22,6 +22,7 @@ from lexiview.cli.options import (
     ProjectFile,
     taking,
 )
+from lexiview.errors import WouldLoseCorrections
 
 app = Typer(
     add_completion=False,
@@ -77,7 +78,6 @@ def build(
 ) -> None:
     """Make a project from a source, or bring one up to date."""
     from lexiview.cli.console import reporting, tell_skipped
-    from lexiview.project.build import WouldLoseCorrections
 
     if "descriptors" in options:
         options["descriptors"] = tuple(options["descriptors"].replace(",", " ").split())

@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from lexiview.corpus.entries import Skipped
+from lexiview.errors import EarlierExport
 from lexiview.export import text
-from lexiview.export.destination import EarlierExport, Report
+from lexiview.export.destination import Report
 from lexiview.labelling.charts import Sheet, shown
 from lexiview.progress import Progress
 

@@ -16,7 +16,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TextIO
 
-from lexiview.errors import LexiViewError
+from lexiview.errors import EarlierExport, LexiViewError
 from lexiview.progress import Progress
 from lexiview.project.database import claim
 from lexiview.version import __version__
@@ -25,10 +25,6 @@ MANIFEST = "lexiview-export.json"
 CHECKSUMS = "lexiview-export.sha256"
 """Lists every other file of the set, as `sha256sum` would."""
 _WORK = ".lexiview-partial"
-
-
-class EarlierExport(LexiViewError):
-    """The folder holds an export, and replacing it was not asked for."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from lexiview.export.plotting import STYLE, heat_map_figure, plot_figure
 from lexiview.export.text import as_csv, write_table
 from lexiview.export.typesetting import sheet_pages
 from lexiview.labelling.charts import Chart, HeatMap, Plot, Sheet
+from lexiview.labelling.colours import INK, PLATE
 from lexiview.labelling.overlay import Tints
 from lexiview.version import __version__
 
@@ -71,10 +72,10 @@ def _overlay_figure(pixels: Pixels, regions: Ints, tints: Tints, fill: float) ->
     for tag in painting.tags(regions, tints):
         left, top, wide, high = tag.box
         shape = f"round,pad=0,rounding_size={size / 4}"
-        plate = FancyBboxPatch((left, top), wide, high, shape, fc=painting.PLATE, ec=tag.colour)
+        plate = FancyBboxPatch((left, top), wide, high, shape, fc=PLATE, ec=tag.colour)
         axes.add_patch(plate).set_linewidth(points / 10)
         centre = left + wide / 2, top + high / 2
-        axes.text(*centre, tag.text, color=painting.INK, size=points, ha="center", va="center")
+        axes.text(*centre, tag.text, color=INK, size=points, ha="center", va="center")
     return figure
 
 

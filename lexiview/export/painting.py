@@ -10,12 +10,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lexiview.arrays import Ints, Pixels
 from lexiview.export.fonts import font_of
-from lexiview.labelling.colours import hex_colour
+from lexiview.labelling.colours import INK, PLATE, hex_colour
 from lexiview.labelling.overlay import Box, Stencil, Tints, anchors, composite, place_labels
 
 FILL = 0.4
 """The opacity of the tints, where the caller has no choice of its own."""
-PLATE, INK = "#14181d", "#ffffff"
 _LINE, _MARGIN = 1.25, 0.45
 """In type sizes."""
 _FREETYPE = threading.Lock()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lexiview.arrays import Ints
 from lexiview.errors import LexiViewError
-from lexiview.export.destination import Draft, EarlierExport, Report, drafting
+from lexiview.export.destination import Draft, Report, drafting
 from lexiview.export.formats import format_named
 from lexiview.export.job import Job
 from lexiview.labelling.labels import Labels
@@ -16,7 +16,7 @@ from lexiview.project.listing import located
 from lexiview.project.project import Project
 from lexiview.project.workers import workers
 
-__all__ = ["EarlierExport", "Report", "export", "obstacle", "origin"]
+__all__ = ["Report", "export", "obstacle", "origin"]
 
 
 def export(

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMainWindow
 
 from lexiview.corpus.download import download
-from lexiview.errors import LexiViewError
+from lexiview.errors import LexiViewError, WouldLoseCorrections
 from lexiview.explorer.explorer import Explorer
 from lexiview.explorer.opened import Opened
 from lexiview.explorer.preview import Preview
@@ -19,7 +19,7 @@ from lexiview.gui.widgets.banner import Banner
 from lexiview.labelling.filters import Filter
 from lexiview.progress import Progress
 from lexiview.project import sources
-from lexiview.project.build import Build, WouldLoseCorrections
+from lexiview.project.build import Build
 
 Plan = Callable[[Progress], Build]
 

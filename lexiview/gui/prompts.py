@@ -9,6 +9,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
+from lexiview.errors import EarlierExport
 from lexiview.explorer import editing
 from lexiview.gui.dialogs.word import WordDialog
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
@@ -117,7 +118,6 @@ def _write(
         window.banner.say(text, "Show the folder", lambda: QDesktopServices.openUrl(address))
 
     def failed(error: Exception) -> None:
-        from lexiview.export.destination import EarlierExport
 
         window.banner.show_error(error)
         if isinstance(error, EarlierExport):

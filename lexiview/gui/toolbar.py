@@ -153,7 +153,7 @@ class Toolbar(QFrame):
         for name, kind in catalogue.KINDS.items():
             if name not in self.models:
                 offer(name, kind.title, kind.summary, name)
-        if catalogue.KINDS[base].has_table:
+        if catalogue.KINDS[base].modifiable:
             menu.addSeparator()
             for modifier, kind in catalogue.MODIFIERS.items():
                 name = f"{base}+{modifier}"

@@ -97,8 +97,10 @@ def results(
     figures = [run.evaluation.figures() for run in runs]
     of_regions = [key for key in _REGION_METRICS if any(key in row for row in figures)]
     tested = ("f1", "map") if intervals and len(runs) > 1 else ()
-    meaningless = not project.keywords_are_ordered
-    marks = [" †" * (meaningless and catalogue.kind_of(model).uses_order) for model in models]
+    marks = [
+        " †" * (catalogue.kind_of(model).uses_order and not project.keywords_are_ordered)
+        for model in models
+    ]
 
     def cell(run: Compared, key: str, value: float) -> Cell:
         if not intervals or key not in run.intervals:

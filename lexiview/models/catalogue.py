@@ -24,6 +24,8 @@ class Kind:
     """`module.function` in this package."""
     iterates: bool = False
     has_table: bool = True
+    modifiable: bool = True
+    """Scores images by its table, so that it can take one of MODIFIERS."""
     labels_regions: bool = True
     needs_features: bool = False
     uses_order: bool = False
@@ -32,8 +34,9 @@ class Kind:
     """Worth keeping in the project file once fitted."""
 
 
-_WHOLE_IMAGES: dict[str, Any] = {"has_table": False, "labels_regions": False}
-_ON_FEATURES: dict[str, Any] = {"has_table": False, "needs_features": True, "slow": True}
+_NO_TABLE: dict[str, Any] = {"has_table": False, "modifiable": False}
+_WHOLE_IMAGES: dict[str, Any] = _NO_TABLE | {"labels_regions": False}
+_ON_FEATURES: dict[str, Any] = _NO_TABLE | {"needs_features": True, "slow": True}
 _THOT: dict[str, Any] = {"iterates": True, "uses_order": True, "slow": True}
 
 KINDS = {
@@ -45,7 +48,9 @@ KINDS = {
     "continuous": Kind(
         "Continuous", "Words straight from region features", "continuous.fit", **_ON_FEATURES
     ),
-    "borrow": Kind("Borrow", "The best annotator on blobs alone", "borrowing.fit"),
+    "borrow": Kind(
+        "Borrow", "The best annotator on blobs alone", "borrowing.fit", modifiable=False
+    ),
     "cmrm": Kind("CMRM", "The cross-media relevance model", "relevance.fit", **_WHOLE_IMAGES),
     "mori": Kind("Mori", "Plain co-occurrence of words and blobs", "counts.fit_mori"),
     "align-bw": Kind("Align B→W", "Alignment counts, blobs to words", "counts.fit_forward", True),
@@ -83,8 +88,8 @@ def kind_of(name: str) -> Kind:
     kind = KINDS[base]
     if not plus:
         return kind
-    if not kind.has_table:
-        raise LexiViewError(f"+{modifier} needs a translation table, which {base} does not have.")
+    if not kind.modifiable:
+        raise LexiViewError(f"+{modifier} needs scores from a translation table, unlike {base}'s.")
     added = MODIFIERS[modifier]
     return replace(kind, title=f"{kind.title} + {added.title}", summary=added.summary)
 

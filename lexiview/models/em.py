@@ -43,7 +43,7 @@ class Cooccurrences:
         """From whole-number counts: (images, words) and (images, blobs)."""
         word_count, blob_count = targets.shape[1], sources.shape[1]
         repeats = sources.data.astype(np.int64)
-        tokens = np.repeat(sources.indices, repeats)
+        tokens = np.repeat(sources.indices.astype(np.int32), repeats)
         token_starts = np.concatenate([[0], np.cumsum(repeats)])[sources.indptr]
 
         pairs = targets.tocsc().tocoo()
@@ -53,12 +53,10 @@ class Cooccurrences:
         weights[pair_slots] = pairs.data * (lengths > 0)
 
         # A link joins a pair to the cell of one of its image's blobs.
-        link_words = np.repeat(pairs.col.astype(np.int64), lengths)
         link_blobs = tokens[spans(token_starts[pairs.row], token_starts[pairs.row + 1])]
-        cells, link_cells, cell_lengths = np.unique(
-            link_words * blob_count + link_blobs, return_inverse=True, return_counts=True
-        )
-        cell_words, cell_blobs = np.divmod(cells, blob_count)
+        links = np.bincount(pairs.col, lengths, word_count).astype(np.int64)
+        link_cells, cell_words, cell_blobs = _find_cells(links, link_blobs, blob_count)
+        cell_lengths = np.bincount(link_cells)
         cell_slots, cell_groups, cell_steps = arrange(cell_words, cell_lengths, word_count)
         blobs = np.full(cell_groups[-1] * LANES, blob_count, np.uint32)
         blobs[cell_slots] = cell_blobs
@@ -69,8 +67,8 @@ class Cooccurrences:
         pair_sums = Lanes(pair_groups, pair_steps, np.zeros(pair_steps[-1] * LANES, dtype))
         cell_sums = Lanes(cell_groups, cell_steps, np.zeros(cell_steps[-1] * LANES, dtype))
         of_pair, of_cell = np.repeat(pair_slots, lengths), cell_slots[link_cells]
-        interleave(of_pair, of_cell - cell_groups[link_words] * LANES, *pair_sums[1:])
-        interleave(of_cell, of_pair - pair_groups[link_words] * LANES, *cell_sums[1:])
+        interleave(of_pair, of_cell - np.repeat(cell_groups[:-1] * LANES, links), *pair_sums[1:])
+        interleave(of_cell, of_pair - np.repeat(pair_groups[:-1] * LANES, links), *cell_sums[1:])
         seen = np.bincount(cell_blobs, minlength=blob_count) > 0
         return cls(pair_sums, cell_sums, weights, blobs, seen)
 
@@ -117,6 +115,25 @@ def estimate(
     estimation = Estimation(data, alpha)
     estimation.advance(iterations, progress)
     return estimation.table()
+
+
+@njit(cache=True, nogil=True)
+def _find_cells(links: Ints, link_blobs: Ints, blob_count: int) -> tuple[Ints, Ints, Ints]:
+    """Each link's cell, and each cell's word and blob. Word j has the next links[j] links."""
+    link_cells = np.empty(len(link_blobs), np.int32)
+    words, blobs = np.empty_like(link_cells), np.empty_like(link_cells)
+    latest = np.full(blob_count, -1)
+    start = count = 0
+    for word in range(len(links)):
+        first = count
+        for link in range(start, start + links[word]):
+            blob = link_blobs[link]
+            if latest[blob] < first:
+                latest[blob], words[count], blobs[count] = count, word, blob
+                count += 1
+            link_cells[link] = latest[blob]
+        start += links[word]
+    return link_cells, words[:count], blobs[:count]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -166,8 +183,16 @@ def _iterate(
                 at = index(first + n)
                 all_cells[at] = row[n + 1] * (g + sums[n])
                 all_excess[at] = all_excess[at] * g + row[n + 1] * sums[n]
-            for n in range(first, first + width):
-                totals[all_blobs[index(n)]] += all_excess[index(n)]
+            # A word's cells have distinct blobs, so four totals can be read before any is written.
+            for n in range(first, first + width, 4):
+                k0, k1 = all_blobs[index(n)], all_blobs[index(n + 1)]
+                k2, k3 = all_blobs[index(n + 2)], all_blobs[index(n + 3)]
+                totals[k0], totals[k1], totals[k2], totals[k3] = (
+                    totals[k0] + all_excess[index(n)],
+                    totals[k1] + all_excess[index(n + 1)],
+                    totals[k2] + all_excess[index(n + 2)],
+                    totals[k3] + all_excess[index(n + 3)],
+                )
 
         # Only u[j]·v[k] matters. Holding the largest u at 1 stops the two from drifting apart.
         for k in range(len(v)):

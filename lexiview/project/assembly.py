@@ -15,7 +15,7 @@ from lexiview.progress import Progress
 from lexiview.project.analysis import GIVEN_BLOBS, Analysis, analysis_name
 from lexiview.project.descriptions import read_areas, read_features, read_regions
 from lexiview.project.staging import Staged
-from lexiview.vision.codebook import Codebook, default_blob_count
+from lexiview.vision.codebook import Codebook, default_blob_count, learned_blob_count
 from lexiview.vision.recipe import Recipe
 from lexiview.vision.resize import resize_regions
 
@@ -107,11 +107,7 @@ def _new_codebook(
     if blobs is None and recipe.features == "classic":
         blobs = default_blob_count(int(counts.sum()), len(counts))
     elif blobs is None:
-        from lexiview.project.blob_count import choose_blob_count
-
-        starts = np.concatenate([[0], np.cumsum(counts[sample])])
-        sampled = [keywords[row] for row in sample]
-        blobs = choose_blob_count(features, starts, sampled, recipe.seed, progress)
+        blobs = learned_blob_count(int(counts.sum()), len(set().union(*keywords)))
     return Codebook.fit(features, recipe, blobs, progress)
 
 

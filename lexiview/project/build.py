@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lexiview.corpus.entries import Corpus, Entry, Skipped
-from lexiview.errors import LexiViewError
+from lexiview.errors import LexiViewError, WouldLoseCorrections
 from lexiview.progress import Progress, silent
 from lexiview.project import assembly
 from lexiview.project.analysis import (
@@ -24,10 +24,6 @@ from lexiview.project.listing import read_entries, relative_to, write_listing
 from lexiview.project.staging import Staged, Stager
 from lexiview.project.workers import workers
 from lexiview.vision.recipe import Recipe
-
-
-class WouldLoseCorrections(LexiViewError):
-    """The build stopped short of publishing. Repeating it with leave to discard is quick."""
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,16 @@ def default_blob_count(regions: int, images: int) -> int:
     return max(1, min(PAPER_BLOBS, round(by_images), max(regions // 4, min(regions, 8))))
 
 
+def learned_blob_count(regions: int, words: int) -> int:
+    """Blobs for learned features: three a word, as far as the training regions can fill them.
+
+    Held-out keywords cannot choose instead: they favour blobs so fine that "grass beside a cow"
+    is one, which annotates the photo well and labels the grass wrongly.
+    """
+    wanted = min(max(3 * words, 24), 2000)
+    return min(wanted, max(regions // 12, min(regions, 8), 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Codebook:
     """One or more sets of k-means centres, each over its own run of the feature columns."""

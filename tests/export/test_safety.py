@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 
 import lexiview
-from lexiview.errors import Cancelled, LexiViewError
+from lexiview.errors import Cancelled, EarlierExport, LexiViewError
 from lexiview.export import item
 from lexiview.export.destination import drafting
 from lexiview.export.formats import FORMATS
-from lexiview.export.run import EarlierExport, export
+from lexiview.export.run import export
 from lexiview.progress import silent
 
 SOME, OTHERS = np.array([0, 1, 2]), np.array([2, 3])

@@ -145,7 +145,7 @@ def test_cmrm_is_its_formula():
     ("settings", "cause"),
     [
         (Settings("rmt"), "no model 'rmt'"),
-        (Settings("cmrm+cooc"), "translation table"),
+        (Settings("cmrm+cooc"), "scores from a translation table"),
         (Settings("continuous"), "only blobs"),
         (Settings(alpha=-1), "α must be"),
         (Settings(alpha=float("nan")), "α must be"),

@@ -7,11 +7,10 @@ from PIL import Image
 
 import lexiview
 from lexiview import LexiViewError
-from lexiview.errors import Cancelled
+from lexiview.errors import Cancelled, WouldLoseCorrections
 from lexiview.labelling.prediction import Prediction
 from lexiview.models.interface import Settings
 from lexiview.project import sources
-from lexiview.project.build import WouldLoseCorrections
 from lexiview.project.corrections import Corrections
 from lexiview.vision import analyse
 from tests.stripes import RECIPE, make_stripes, paint, read_rows, write_rows

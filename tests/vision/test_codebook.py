@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from lexiview.errors import Cancelled, LexiViewError
 from lexiview.progress import silent
-from lexiview.vision.codebook import Codebook, default_blob_count
+from lexiview.vision.codebook import Codebook, default_blob_count, learned_blob_count
 from lexiview.vision.recipe import Recipe
 from lexiview.vision.selection import information_gain, informative_blobs
 
@@ -119,3 +119,12 @@ def test_information_gain_is_mutual_information():
     np.testing.assert_allclose(information_gain(*matrices) * np.log(2), nats, atol=1e-12)
     assert informative_blobs(*matrices, 0.01).tolist() == [False, False, True, False]
     assert informative_blobs(*matrices, 0.75).tolist() == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("images", "words", "expected"),
+    [(300, 21, 63), (300, 1, 24), (60, 60, 80), (2, 2, 8), (4000, 3000, 2000)],
+    ids=["three a word", "room for backgrounds", "few regions", "two photos", "huge"],
+)
+def test_learned_blobs_follow_the_words_as_far_as_the_regions_allow(images, words, expected):
+    assert learned_blob_count(16 * images, words) == expected

@@ -27,12 +27,22 @@ class _Shaded:
     """(words, blobs), in the order shown."""
 
 
+def _strongest(cells: Pixels, step: int) -> Pixels:
+    """The maximum over each run of `step` rows."""
+    pooled = cells[::step].copy()
+    for offset in range(1, step):
+        rows = cells[offset::step]
+        np.maximum(pooled[: len(rows)], rows, out=pooled[: len(rows)])
+    return pooled
+
+
 class TableView(View):
     title = "Table"
 
     def build(self) -> QLayout:
         self.axes = Axes(self._describe)
         self.shaded: _Shaded | None = None
+        self._painted: object = None
         self._picture = pg.ImageItem(axisOrder="row-major", levels=(0, 255))
         self._picture.setLookupTable(ramp(np.linspace(0, 1, 256)))
         self._cursor = pg.PlotCurveItem(pen=pg.mkPen("#ffffff", width=1), connect="pairs")
@@ -113,13 +123,15 @@ class TableView(View):
         if not cells.size:
             return
         steps = [
-            math.ceil(count / max(room, 1))
+            math.ceil(count / max(room, 100))
             for count, room in zip(
                 cells.shape, (self.axes.box.height(), self.axes.box.width()), strict=True
             )
         ]
-        for axis, step in enumerate(steps):
-            cells = np.maximum.reduceat(cells, np.arange(0, cells.shape[axis], step), axis)
+        if self._painted == (view := (self.shaded, left, top, cells.shape, steps)):
+            return
+        self._painted = view
+        cells = _strongest(_strongest(cells, steps[0]).T, steps[1]).T
         self._picture.setImage(cells, autoLevels=False)
         self._picture.setRect(
             left - 0.5, top - 0.5, cells.shape[1] * steps[1], cells.shape[0] * steps[0]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from lexiview.arrays import Bools, Floats, Ints, Sparse
+from lexiview.caching import cached_property
 from lexiview.models.continuous.presence import Presence
 from lexiview.models.data import Features, Images
 from lexiview.models.interface import UNLABELLED, Model, RegionLabels

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Floats, Ints, Sparse
+from lexiview.caching import cached_property
 from lexiview.models.continuous import kernel
 from lexiview.models.continuous.spaces import Spaces
 from lexiview.models.data import Features, Images, Training

@@ -1,0 +1,99 @@
+"""The projects that the benchmarks run on. They are built once, in the cache folder."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import lexiview
+from lexiview.locations import SAMPLE_PROJECT, cache_folder
+from lexiview.project.moving import save_as
+
+WORDS, BLOBS = 3000, 5000
+
+
+def folder() -> Path:
+    path = cache_folder() / "benchmarks"
+    path.mkdir(exist_ok=True)
+    return path
+
+
+def data(name: str) -> Path:
+    if "LEXIVIEW_DATA" not in os.environ:
+        sys.exit("Set LEXIVIEW_DATA to the folder with corel5k-blobs, corel5k-photos and msrc.")
+    return Path(os.environ["LEXIVIEW_DATA"]) / name
+
+
+def built(name: str, source: Path, **recipe: object) -> Path:
+    path = folder() / f"{name}.lexiview"
+    if not path.exists():
+        print(f"Building {path}", file=sys.stderr)
+        lexiview.build(source, path, **recipe)
+    return path
+
+
+def project(name: str) -> Path:
+    """sample, a corpus by its folder's name, or blobs-N or photos-N for N generated images."""
+    path, (kind, _, count) = folder() / f"{name}.lexiview", name.partition("-")
+    if path.exists():
+        return path
+    if name == "sample":
+        save_as(SAMPLE_PROJECT, path)
+        return path
+    if kind == "blobs":
+        return built(name, generated_blobs(int(count)))
+    if kind == "photos":
+        return built(name, generated_photos(int(count)), features="classic", regions="grid6")
+    return built(name, data(name))
+
+
+def _keywords(count: int, random: np.random.Generator) -> np.ndarray:
+    """(images, 4), by Zipf's law, with every word used."""
+    weights = 1 / np.arange(1, WORDS + 1)
+    keywords = random.choice(WORDS, (count, 4), p=weights / weights.sum())
+    keywords[:WORDS, 0] = np.arange(WORDS)
+    return keywords
+
+
+def generated_blobs(count: int) -> Path:
+    """A sparse ARFF pair. Seven of an image's ten blobs come from its words, three from noise."""
+    source = folder() / f"generated-{count}"
+    if source.exists():
+        return source
+    random = np.random.default_rng(0)
+    keywords, owned = _keywords(count, random), random.integers(BLOBS, size=(WORDS, 12))
+    speakers = np.take_along_axis(keywords, random.integers(4, size=(count, 10)), axis=1)
+    blobs = owned[speakers, random.integers(12, size=speakers.shape)]
+    blobs[:, 7:] = (BLOBS * random.random((count, 3)) ** 2).astype(int)
+    names = [f"blob{n}" for n in range(BLOBS)] + [f"word{n}" for n in range(WORDS)]
+    head = ["@relation generated", *(f"@attribute {name} {{0,1}}" for name in names), "@data"]
+    rows = [
+        "{" + ",".join(f"{n} 1" for n in sorted(set(row))) + "}"
+        for row in np.hstack([blobs, keywords + BLOBS]).tolist()
+    ]
+    source.mkdir()
+    (source / "generated-train.arff").write_text("\n".join(head + rows[: count * 9 // 10]))
+    (source / "generated-test.arff").write_text("\n".join(head + rows[count * 9 // 10 :]))
+    labels = "".join(f'<label name="{name}"/>' for name in names[BLOBS:])
+    (source / "generated.xml").write_text(f"<labels>{labels}</labels>")
+    return source
+
+
+def generated_photos(count: int) -> Path:
+    """Tiny photos of six blocks, each in the colour of one of the photo's words."""
+    source = folder() / f"generated-photos-{count}"
+    if (source / "keywords.csv").exists():
+        return source
+    random = np.random.default_rng(0)
+    colours, rows = random.integers(256, size=(WORDS, 3), dtype=np.uint8), ["image,keywords,split"]
+    for number, words in enumerate(_keywords(count, random)):
+        name = f"{number // 1000}/{number}.jpg"
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        blocks = colours[np.resize(words, (2, 3))]
+        Image.fromarray(blocks.repeat(16, axis=0).repeat(16, axis=1)).save(source / name)
+        split = "train" if number < count * 0.9 else "test"
+        rows.append(f"{name},{'; '.join(f'word{word}' for word in words)},{split}")
+    (source / "keywords.csv").write_text("\n".join(rows))
+    return source
