@@ -48,7 +48,8 @@ def report_objects_only() -> None:
         )
         miou = np.mean([iou for name, iou in scores.iou.items() if name not in BACKGROUND])
         print(
-            f"msrc, objects only, {title}: background unlabelled {left:.3f}, objects' miou {miou:.3f}"
+            f"msrc, objects only, {title}: background unlabelled {left:.3f}, "
+            f"objects' miou {miou:.3f}"
         )
 
 

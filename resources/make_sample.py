@@ -4,22 +4,24 @@ import sqlite3
 from contextlib import closing
 
 import lexiview
-from lexiview.explorer.lesson import telling_image
 from lexiview.explorer.memory import Choices, remember
 from lexiview.explorer.state import Selection
 from lexiview.labelling.prediction import Prediction
 from lexiview.locations import SAMPLE_FOLDER, SAMPLE_PROJECT
 from lexiview.models.interface import Settings
 
+# A test photo on which TM gives the rocks to "water", and RTM hands them back.
+OPENING_PHOTO = "images/rocky-stream.jpg"
+
 
 def main() -> None:
     SAMPLE_PROJECT.unlink(missing_ok=True)
     lexiview.build(SAMPLE_FOLDER, SAMPLE_PROJECT, features="classic")
     project = lexiview.build(SAMPLE_FOLDER, SAMPLE_PROJECT, features="dinov2")
-    tm, ntm, rtm = (Prediction.of(project, Settings(name)) for name in ("tm", "ntm", "rtm"))
-    for prediction in (tm, ntm, rtm):
+    for name in ("tm", "ntm", "rtm"):
+        prediction = Prediction.of(project, Settings(name))
         project.keep_fit(prediction.settings, prediction.model)
-    remember(project, Choices(selection=Selection(telling_image(tm, rtm))))
+    remember(project, Choices(selection=Selection(project.names.index(OPENING_PHOTO))))
     with closing(sqlite3.connect(SAMPLE_PROJECT)) as database:
         database.execute("VACUUM")
 

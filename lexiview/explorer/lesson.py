@@ -22,7 +22,7 @@ class Step:
     image: int
 
 
-def write_lesson(predictions: Predictions, progress: Progress) -> tuple[Step, ...]:
+def write_lesson(predictions: Predictions, on_screen: int, progress: Progress) -> tuple[Step, ...]:
     project, alpha = predictions.project, predictions.project.default_alpha
     rtm = Settings("rtm", alpha)
     plain, scaled = replace(rtm, model="tm"), replace(rtm, model="ntm")
@@ -31,7 +31,7 @@ def write_lesson(predictions: Predictions, progress: Progress) -> tuple[Step, ..
         settings: predictions.get(project.resolve(settings), "train", progress)
         for settings in (plain, scaled, rtm, strong, long)
     }
-    tm, image = fitted[plain], telling_image(fitted[plain], fitted[rtm])
+    tm, image = fitted[plain], _telling_image(fitted[plain], fitted[rtm], on_screen)
     common = common_words(project.training.frequency)
     return (
         Step("How often words occur", _skew(tm, common), plain, "Frequency", image),
@@ -55,18 +55,19 @@ def write_lesson(predictions: Predictions, progress: Progress) -> tuple[Step, ..
     )
 
 
-def telling_image(tm: Prediction, rtm: Prediction) -> int:
-    """The test image where RTM moves most area from a wrong word to one of its keywords."""
+def _telling_image(tm: Prediction, rtm: Prediction, on_screen: int) -> int:
+    """A test image where RTM moves area to a rarer keyword: the one on screen, if it will do."""
     project = tm.project
     images, rows = project.images, project.test_rows
     if not len(rows):
-        return 0
+        return on_screen
     regions = images.regions_of(rows)
-    keywords = project.keyword_matrix[images.owners[regions]]
-    before, after = (hits(p.regions().words[regions, None], keywords)[:, 0] for p in (tm, rtm))
-    # Area that RTM still gets wrong counts against an image, as it would distract.
-    gain = images.areas[regions] * ((after & ~before) - 1.0 * ~after)
-    return int(rows[np.bincount(images.owners[regions], gain, len(images))[rows].argmax()])
+    before, after = (prediction.regions().words[regions] for prediction in (tm, rtm))
+    right = hits(after[:, None], project.keyword_matrix[images.owners[regions]])[:, 0]
+    # Area that RTM gets wrong counts against an image, as it would distract.
+    gain = images.areas[regions] * ((right & (after > before)) - 1.0 * ~right)
+    merit = np.bincount(images.owners[regions], gain, len(images))
+    return on_screen if merit[on_screen] > 0.15 else int(rows[merit[rows].argmax()])
 
 
 def _skew(tm: Prediction, common: Bools) -> str:

@@ -50,7 +50,7 @@ class LessonStrip(QFrame):
             return
         self.steps = ()
         if explorer.frame:
-            work = partial(write_lesson, explorer.predictions)
+            work = partial(write_lesson, explorer.predictions, explorer.selection.image)
             self.steps = explorer.slow.get("lesson", "lesson", work) or ()
         self.back.setEnabled(bool(self.steps) and self.place > 0)
         self.next.setEnabled(self.place < len(self.steps) - 1)

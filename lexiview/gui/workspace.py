@@ -53,7 +53,7 @@ class Workspace(QSplitter):
 
     def restore(self, preferences: Preferences, width: int, height: int) -> None:
         side = max(width - 1366, 0) // 5
-        self.top.setSizes([258 + side, width - 628 - 2 * side, 370 + side])
+        self.top.setSizes([258 + side, width - 652 - 2 * side, 392 + side])
         self.setSizes([height * 66, height * 34])
         for name, splitter in (("rows", self), ("columns", self.top)):
             if isinstance(state := preferences.value(f"layout/{name}"), QByteArray):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip
 
 from lexiview.explorer import pictures
 from lexiview.labelling.colours import series_colours
-from tests.gui.user import LEFT, PLAIN, has_colour, pixels
+from tests.gui.user import LEFT, PLAIN, has_colour, pixels, point_of
 
 
 def test_clicking_a_region_selects_its_blob_and_word_everywhere(user):
@@ -174,7 +174,7 @@ def test_the_heat_map_zooms_and_its_cells_can_be_clicked(user):
     chart = view.shaded.chart
     owners = chart.table[:, chart.blobs].argmax(axis=0)
     assert (np.diff(owners) >= 0).mean() > 0.9
-    user.wheel(view.axes.viewport(), QPointF(view.axes.point_of(20, owners[20])), 5)
+    user.wheel(view.axes.viewport(), QPointF(point_of(view.axes, 20, owners[20])), 5)
     assert np.ptp(view.axes.box.viewRange()[0]) < len(owners) / 2
     user.click_plot(view.axes, 20, owners[20])
     assert (explorer.word_id, explorer.blob) == (owners[20], chart.blobs[20])

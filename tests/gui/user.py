@@ -25,6 +25,11 @@ def has_colour(widget, colour):
     return (pixels(widget) == list(bytes.fromhex(colour[1:]))).all(axis=2).any()
 
 
+def point_of(axes, x, y):
+    """Where a plot's data coordinates are in its viewport."""
+    return axes.mapFromScene(axes.box.mapViewToScene(QPointF(x, y)))
+
+
 class User:
     def __init__(self):
         self.window = Window()
@@ -140,7 +145,7 @@ class User:
 
     def click_plot(self, axes, x, y=None):
         y = np.mean(axes.box.viewRange()[1]) if y is None else y
-        self.click(axes.viewport(), axes.point_of(x, y))
+        self.click(axes.viewport(), point_of(axes, x, y))
 
     def click_cell(self, grid, place):
         grid.reveal(place)

@@ -20,20 +20,16 @@ def test_the_prior_hands_blobs_from_common_words_to_rare_ones(sample, analysis):
     assert (rtm == 0).sum() < (tm == 0).sum()
 
 
-def test_it_opens_on_a_test_photo_that_rtm_labels_better_than_tm(sample):
+def test_it_opens_on_a_test_photo_where_rtm_moves_area_to_a_rarer_keyword(sample):
     choices = recall(sample)
     image = choices.selection.image
     assert (sample.analysis.name, choices.settings.model) == ("dinov2", "rtm")
     assert sample.listing.is_test[image]
     regions = sample.images.regions_of(np.array([image]))
 
-    def right(model):
-        words = Prediction.of(sample, Settings(model)).regions().words[regions]
-        return sample.images.areas[regions] @ [
-            sample.words[w] in sample.keywords[image] for w in words
-        ]
-
-    assert right("rtm") > right("tm") + 0.2
+    tm, rtm = (Prediction.of(sample, Settings(m)).regions().words[regions] for m in ("tm", "rtm"))
+    right = np.array([sample.words[word] in sample.keywords[image] for word in rtm])
+    assert sample.images.areas[regions][right & (rtm > tm)].sum() > 0.2
 
 
 def test_its_stored_fits_are_what_this_version_computes(sample, monkeypatch):

@@ -53,7 +53,6 @@ class RegionView(View):
         self.why_heading, self.why = yielding(label(role="heading")), label(role="muted", wrap=True)
         self.evidence: Evidence | None = None
         self.witnesses = Grid(92, 4 / 3, self._draw_witness, self._describe_witness)
-        self.witnesses.setFixedHeight(156)
         self.witnesses.picked.connect(self._go_to_witness)
         explorer.thumbnail_listeners.append(self.witnesses.viewport().update)
         self.over_alpha = PlotPanel(self.desk.saver.save_chart)
@@ -151,6 +150,7 @@ class RegionView(View):
                 + ("image:" if evidence.image_count == 1 else "images, led by:")
             )
         self.why.setText(text)
+        self.witnesses.setFixedHeight(184 if evidence and evidence.image_count > 3 else 96)
         self.witnesses.setVisible(bool(evidence and evidence.image_count))
         self.witnesses.show_items(len(evidence.images) if evidence else 0)
 

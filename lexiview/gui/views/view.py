@@ -55,7 +55,10 @@ class View(QFrame):
 
     @property
     def is_current(self) -> bool:
-        return self._drawn == (self.explorer.project, theme.current(), *self.inputs())
+        return self._drawn == self._everything()
+
+    def _everything(self) -> tuple[object, ...]:
+        return self.explorer.project, theme.current(), *self.inputs()
 
     def refresh(self) -> None:
         if self.explorer.frame is None:
@@ -65,9 +68,8 @@ class View(QFrame):
         elif self.isVisible():
             if self._pages.count() == 1:
                 self._pages.addWidget(panel(self.build()))
-            inputs = self.explorer.project, theme.current(), *self.inputs()
-            if inputs != self._drawn:
-                self._drawn = inputs
+            if not self.is_current:
+                self._drawn = self._everything()
                 reason = self.draw()
                 self.notice.setText(reason or "")
                 self._pages.setCurrentIndex(0 if reason else 1)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QCursor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -91,11 +91,6 @@ class Axes(pg.PlotWidget):  # type: ignore[misc]
     @property
     def line_height(self) -> int:
         return QFontMetrics(self.bottom.style["tickFont"]).height()
-
-    def point_of(self, x: float, y: float) -> QPoint:
-        """Where data coordinates are in the viewport."""
-        point: QPoint = self.mapFromScene(self.box.mapViewToScene(QPointF(x, y)))
-        return point
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

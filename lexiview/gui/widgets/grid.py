@@ -58,6 +58,7 @@ class Grid(QAbstractScrollArea):
         columns, _, height = self._layout()
         bar, visible = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(0, -(-self.count // columns) * height + _GAP - visible))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(visible)
         bar.setSingleStep(height // 3)
 
