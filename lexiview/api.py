@@ -39,13 +39,12 @@ def build(
     the features, it amends an existing project's. Without `output` the project goes to the user's
     data folder.
     """
-    from lexiview.project.sources import from_source, home_of
+    from lexiview.project.sources import from_source
 
-    path = _path(output) or home_of(Path(source))
-    chosen = _recipe(path, recipe) if recipe else None
+    request = from_source(Path(source), _path(test), _path(output), progress)
     request = replace(
-        from_source(Path(source), _path(test), path, progress),
-        recipe=chosen,
+        request,
+        recipe=_recipe(request.path, recipe) if recipe else None,
         weights=_path(weights),
         cluster=cluster,
         discard_corrections=discard_corrections,

@@ -13,6 +13,10 @@ class EarlierExport(LexiViewError):
     """The folder holds an export, and replacing it was not asked for."""
 
 
+class MissingWeights(LexiViewError):
+    """The network's weights are not cached, and cannot be downloaded."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
 

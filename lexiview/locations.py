@@ -12,6 +12,8 @@ _SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 RESOURCES = _SHIPPED / "resources"
 SAMPLE_FOLDER = _SHIPPED / "sample_data"
 SAMPLE_PROJECT = SAMPLE_FOLDER / "sample.lexiview"
+EXPORT_MANIFEST = "lexiview-export.json"
+"""Marks a folder as an export, and so as no part of a source that it lies in."""
 
 
 def data_folder() -> Path:

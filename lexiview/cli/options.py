@@ -38,7 +38,8 @@ Models = Annotated[
     ),
 ]
 Analysis = Annotated[
-    str | None, Option(metavar="NAME", help="Which of the project's analyses. Default: the latest.")
+    str | None,
+    Option(metavar="NAME", help="Which of the project's analyses. Default: the last built."),
 ]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace an earlier export. Your own files are kept.")

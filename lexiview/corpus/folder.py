@@ -12,6 +12,7 @@ from lexiview.corpus.keywords import distinct, split_keywords
 from lexiview.corpus.splits import part_named, splits_of
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_IMAGES, check_limit
+from lexiview.locations import EXPORT_MANIFEST
 from lexiview.photos.metadata import embedded_metadata, keywords_in
 from lexiview.photos.suffixes import MEDIA_SUFFIXES, is_video
 from lexiview.progress import Progress
@@ -69,7 +70,8 @@ def _walk(source: Path, skipped: list[Skipped]) -> Iterator[tuple[Path, Listing]
 
     seen = set()
     for folder, subfolders, names in os.walk(source, onerror=unreadable, followlinks=True):
-        if (real := os.path.realpath(folder)) in seen:
+        exported = EXPORT_MANIFEST in names and Path(folder) != source
+        if (real := os.path.realpath(folder)) in seen or exported:
             subfolders.clear()
             continue
         seen.add(real)

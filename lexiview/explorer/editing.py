@@ -1,5 +1,6 @@
 """The corrections that the window offers, on the current selection."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from lexiview.corpus.keywords import normalise
 from lexiview.errors import LexiViewError
 from lexiview.explorer.explorer import Explorer
+from lexiview.labelling.labels import Labels
 from lexiview.project.corrections import REJECTED, Corrections
 
 
@@ -34,8 +36,16 @@ def restore(explorer: Explorer, whole_blob: bool = False) -> None:
 
 
 def toggle_reviewed(explorer: Explorer) -> None:
+    """A reviewed image keeps the labels that were seen, whatever model is shown or exported."""
     corrections, image = explorer.history.corrections, explorer.selection.image
-    _change(explorer, "review mark", corrections.marked(image, image not in corrections.reviewed))
+    if image in corrections.reviewed:
+        _change(explorer, "review mark", corrections.unmarked(image))
+        return
+    prediction = explorer.shown.prediction
+    labels = Labels.of(prediction, Corrections(), explorer.shown.labels.options)
+    words = labels.region_words[labels.span(image) if prediction.kind.labels_regions else slice(0)]
+    names = [labels.words[word] if word >= 0 else REJECTED for word in words]
+    _change(explorer, "review mark", corrections.marked(image, names))
 
 
 def rename(explorer: Explorer, old: str, new: str) -> None:
@@ -45,28 +55,43 @@ def rename(explorer: Explorer, old: str, new: str) -> None:
     corrections = explorer.history.corrections.renamed(old, new)
     # A name that was only ever a new name stays free to be used again.
     given = {*explorer.project.meta["colours"], *corrections.regions.values()}
+    given.update(*corrections.reviewed.values())
     renames = {word: name for word, name in corrections.renames.items() if word in given}
     _change(explorer, title, replace(corrections, renames=renames))
-    wanted, selection = explorer.choices.filter, explorer.selection
-    naming = [name for name in ("keyword", "predicted", "showing") if getattr(wanted, name) == old]
-    explorer.choose(
-        filter=replace(wanted, **dict.fromkeys(naming, new)),  # type: ignore[arg-type]
-        selection=replace(selection, word=new) if selection.word == old else selection,
-    )
 
 
 def undo(explorer: Explorer) -> None:
-    explorer.history.undo()
-    explorer.show_corrections()
+    _step(explorer, explorer.history.undo)
 
 
 def redo(explorer: Explorer) -> None:
-    explorer.history.redo()
-    explorer.show_corrections()
+    _step(explorer, explorer.history.redo)
 
 
 def _change(explorer: Explorer, title: str, corrections: Corrections) -> None:
-    explorer.history.change(title, corrections)
+    _step(explorer, lambda: explorer.history.change(title, corrections))
+
+
+def _step(explorer: Explorer, move: Callable[[], None]) -> None:
+    """Move through the history. Words in the selection and the filter follow any renaming."""
+    before = explorer.history.corrections
+    move()
+    after, wanted, selection = (
+        explorer.history.corrections,
+        explorer.choices.filter,
+        explorer.selection,
+    )
+    changed = {word for word, _ in before.renames.items() ^ after.renames.items()}
+    names = {before.name_of(word): after.name_of(word) for word in changed}
+    explorer.choose(
+        filter=replace(
+            wanted,
+            keyword=names.get(wanted.keyword, wanted.keyword),
+            predicted=names.get(wanted.predicted, wanted.predicted),
+            showing=names.get(wanted.showing, wanted.showing),
+        ),
+        selection=replace(selection, word=names.get(selection.word or "", selection.word)),
+    )
     explorer.show_corrections()
 
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
 from lexiview.explorer.history import History
@@ -50,12 +52,17 @@ class Explorer:
         self.history: History
         self.predictions: Predictions
         self._go_to_first = False
+        self.last_place = 0
+        """Where the selected image was among the rows of the last frame that had it."""
 
     # Opening
 
     def open(self, opened: Opened, locked: str | None = None) -> None:
+        same = self.frame and self.history.continues(opened.project, opened.corrections)
         self.close()
-        self.history = History(opened.project, opened.corrections, locked)
+        if not same:
+            self.history = History(opened.project, opened.corrections)
+        self.history.locked, self.last_place = locked, 0
         self.predictions = Predictions(opened.project)
         self.choices = opened.choices
         self._request()
@@ -223,6 +230,9 @@ class Explorer:
 
     def _show(self, result: tuple[Predictions, Frame]) -> None:
         predictions, frame = result
+        if self.frame:
+            places = np.flatnonzero(self.frame.rows == self.selection.image)
+            self.last_place = int(places[0]) if len(places) else self.last_place
         if predictions is not self.predictions:
             self.predictions = predictions
             self._idling.cancel()

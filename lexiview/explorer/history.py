@@ -8,13 +8,18 @@ _DEPTH = 500
 
 
 class History:
-    def __init__(self, project: Project, corrections: Corrections, locked: str | None) -> None:
-        """`locked` says why nothing may be changed, if that is so."""
+    def __init__(self, project: Project, corrections: Corrections) -> None:
         self._project = project
-        self.locked = locked
+        self.locked: str | None = None
+        """Why nothing may be changed, if that is so."""
         self.corrections = corrections
         self._undo: list[tuple[str, Corrections]] = []
         self._redo: list[tuple[str, Corrections]] = []
+
+    def continues(self, project: Project, corrections: Corrections) -> bool:
+        """Whether this history holds for a project that was opened again."""
+        ours, theirs = ((p.path, p.analysis.digest, p.names) for p in (self._project, project))
+        return ours == theirs and corrections == self.corrections
 
     @property
     def undoable(self) -> str | None:

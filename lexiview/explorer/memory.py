@@ -41,7 +41,7 @@ def remember(project: Project, choices: Choices) -> None:
         },
     }
     with suppress(LexiViewError), connect(project.path) as database:
-        write_meta(database, view=view, analysis=project.analysis.name)
+        write_meta(database, view=view, shown=project.analysis.name)
 
 
 def recall(project: Project) -> Choices:

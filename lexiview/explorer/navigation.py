@@ -11,8 +11,9 @@ def step_image(explorer: Explorer, step: int) -> None:
     rows = explorer.shown.rows
     if len(rows):
         here = np.flatnonzero(rows == explorer.selection.image)
-        place = np.clip(here[0] + step, 0, len(rows) - 1) if len(here) else 0
-        explorer.select_image(int(rows[place]))
+        # An image that has left the filter, as by being reviewed, has given its place to the next.
+        place = here[0] + step if len(here) else explorer.last_place + min(step, 0)
+        explorer.select_image(int(rows[np.clip(place, 0, len(rows) - 1)]))
 
 
 def step_region(explorer: Explorer, step: int) -> None:

@@ -18,7 +18,10 @@ class Opened:
 
     @classmethod
     def of(cls, path: Path, analysis: str | None = None) -> "Opened":
-        project = prepared(load(path, analysis))
+        project = load(path, analysis)
+        if analysis is None and project.meta["shown"] != project.analysis.name:
+            project = load(path, project.meta["shown"])
+        prepared(project)
         return cls(project, project.corrections(), recall(project), bool(missing_photos(project)))
 
 

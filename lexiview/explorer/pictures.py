@@ -1,6 +1,6 @@
 """Photos, thumbnails and crops, loaded in the background."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -25,11 +25,11 @@ class Picture:
     """(height, width, 4), opaque: the layout that is quickest to draw."""
     stencil: Stencil
     problem: str = ""
-    """Why `pixels` is blank, if it is."""
+    """What is wrong with the photo, if anything."""
 
 
 def photo(explorer: Explorer, image: int, side: int, slot: str = "photo") -> Picture | None:
-    work = partial(_picture, explorer.project, image, side)
+    work = partial(_checked_picture, explorer.project, image, side)
     return explorer.photos.get(slot, (image, side), work, 6 * side**2)
 
 
@@ -61,7 +61,7 @@ def _opaque(pixels: Pixels) -> Pixels:
 
 
 def _border(side: int) -> int:
-    return max(1, round(side / 640))
+    return -(-side // 720)
 
 
 def _picture(project: Project, image: int, side: int, progress: Progress) -> Picture:
@@ -69,6 +69,14 @@ def _picture(project: Project, image: int, side: int, progress: Progress) -> Pic
     pixels, problem = _pixels(project, image, size)
     stencil = Stencil.of(shown_regions(project, image, size), _border(side))
     return Picture(image, _opaque(pixels), stencil, problem)
+
+
+def _checked_picture(project: Project, image: int, side: int, progress: Progress) -> Picture:
+    picture = _picture(project, image, side, progress)
+    if picture.problem or not project.photo_changed(image):
+        return picture
+    problem = "This photo has changed since it was analysed. Choose File ▸ Update from the source."
+    return replace(picture, problem=problem)
 
 
 def _true_mask(project: Project, image: int, side: int, progress: Progress) -> Picture:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from scipy import ndimage
 
 from lexiview.export.item import Item
@@ -22,12 +23,11 @@ def write(job: Job) -> None:
 def _write_image(folders: list[str], item: Item) -> list[tuple[str | float, ...]]:
     pixels, rows = item.pixels(item.size), list[tuple[str | float, ...]]()
     for segment, box, mask in item.masks():
-        patches, count = ndimage.label(mask)
-        for patch in range(1, count + 1):
-            inside = patches == patch
+        patches = ndimage.label(mask, output=np.uint16)[0]
+        for patch, part in enumerate(ndimage.find_objects(patches), 1):
             name = f"crops/{folders[segment.word]}/{item.stem}-{patch}.png"
-            item.save_picture(name, crop(pixels[box], inside))
-            top, left = (box[n].start + int(inside.any(axis=1 - n).argmax()) for n in (0, 1))
+            item.save_picture(name, crop(pixels[box][part], patches[part] == patch))
+            top, left = (box[n].start + part[n].start for n in (0, 1))
             corrected = int(segment.corrected)
             rows.append((name, segment.name, item.name, left, top, segment.confidence, corrected))
     return rows

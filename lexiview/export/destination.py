@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import TextIO
 
 from lexiview.errors import EarlierExport, LexiViewError
+from lexiview.locations import EXPORT_MANIFEST
 from lexiview.progress import Progress
 from lexiview.project.database import claim
 from lexiview.version import __version__
 
-MANIFEST = "lexiview-export.json"
 CHECKSUMS = "lexiview-export.sha256"
 """Lists every other file of the set, as `sha256sum` would."""
 _WORK = ".lexiview-partial"
@@ -84,7 +84,7 @@ def drafting(
         try:
             draft = Draft(work / "new", out, _read_checksums(out))
             made = datetime.now(UTC).isoformat(timespec="seconds")
-            with draft.open(MANIFEST) as file:
+            with draft.open(EXPORT_MANIFEST) as file:
                 manifest = {"lexiview": __version__, "created": made, **record, "files": CHECKSUMS}
                 print(json.dumps(manifest, indent=2, ensure_ascii=False), file=file)
             yield draft

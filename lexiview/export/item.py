@@ -9,13 +9,11 @@ from PIL import Image
 
 from lexiview.arrays import Bools, Ints, Pixels
 from lexiview.caching import cached_property
-from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft
 from lexiview.labelling.labels import Labels
 from lexiview.labelling.pictures import shown_regions
 from lexiview.models.interface import UNLABELLED
 from lexiview.photos.loader import load_photo, save_photo
-from lexiview.photos.opening import open_image
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,6 @@ class Item:
     def pixels(self, size: tuple[int, int]) -> Pixels:
         """(height, width, 3): the photo at exactly this size."""
         photo = load_photo(self._photo, max(size), self._time)
-        self._check_size(photo.size)
         if photo.pixels.shape[1::-1] == size:
             return photo.pixels
         return np.asarray(Image.fromarray(photo.pixels).resize(size, Image.Resampling.BICUBIC))
@@ -100,8 +97,6 @@ class Item:
         """Put the photo into a folder of the export, upright and without its metadata."""
         stem = self.draft.path(f"{folder}/{self.stem}.jpg").with_suffix("")
         path = save_photo(self._photo, self._time, stem)
-        with open_image(path) as copy:
-            self._check_size(copy.size)
         self.pictures.append(f"{folder}/{path.name}")
         return path
 
@@ -120,10 +115,3 @@ class Item:
     @property
     def _time(self) -> float | None:
         return self.labels.project.listing.times[self.row]
-
-    def _check_size(self, size: tuple[int, int]) -> None:
-        if size != self.size:
-            raise LexiViewError(
-                f"{self._photo}: this photo is now {size[0]} × {size[1]}, but was "
-                f"{self.size[0]} × {self.size[1]} when analysed. Build the project again."
-            )

@@ -53,6 +53,11 @@ class Job:
         stems = image_stems(project.names)
 
         def task(row: int) -> tuple[T, list[str], Credit]:
+            if project.photo_changed(row):
+                raise LexiViewError(
+                    f"{project.photo_path(row)}: this photo has changed since it was analysed. "
+                    "Build the project again."
+                )
             item = Item(self.labels, row, stems[row], self.draft)
             return work(item), item.pictures, project.entries(row)[0].credit
 

@@ -15,6 +15,7 @@ from lexiview.labelling.labels import LabelOptions, Labels
 from lexiview.labelling.prediction import Prediction
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress, silent
+from lexiview.project.listing import located
 from lexiview.project.project import Project
 from lexiview.project.runs import parse_runs
 
@@ -64,6 +65,12 @@ class Request:
             raise LexiViewError(f"An export takes one model, not '{name}'.")
         if problem := obstacle(self.format, project, run.settings.model):
             raise LexiViewError(problem)
+        sources = {located(project.path.parent, source) for source in project.meta["sources"]}
+        if self.out.resolve() in sources and not (self.out / "keywords.csv").exists():
+            raise LexiViewError(
+                f"{self.out}: this is the project's source, and the next build would read the "
+                "export in its place. Choose another folder."
+            )
         check_destination(self.out, self.overwrite)
         return run.opened(project).for_export(), run.settings
 

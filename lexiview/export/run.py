@@ -18,6 +18,8 @@ from lexiview.project.workers import workers
 
 __all__ = ["Report", "export", "obstacle", "origin"]
 
+_PIXELS_AT_ONCE = 150_000_000
+
 
 def export(
     labels: Labels,
@@ -44,14 +46,22 @@ def export(
         "images": count,
     }
     write = import_module(f"lexiview.export.{chosen.module}").write
+    largest = int(project.listing.sizes[rows].prod(axis=1).max(initial=1))
+    at_once = max(1, _PIXELS_AT_ONCE // largest)
     # The pool closes first, so that no thread still writes when a failed draft is removed.
-    with drafting(out, overwrite, record, progress) as draft, workers() as pool:
+    with drafting(out, overwrite, record, progress) as draft, workers(most=at_once) as pool:
         _spare_photos(project, draft)
         write(Job(labels, rows, draft, record, pool, progress))
     if project.learns_from_all:
         draft.notes.append(
             "The source gives no split, so the model learnt from every tagged image."
         )
+    draft.notes.extend(
+        f"Your corrections on the analysis '{other}' are not in this export, which is of "
+        f"'{project.analysis.name}'."
+        for other in project.corrected_analyses()
+        if other != project.analysis.name
+    )
     images = f"{count:,} image{'s' * (count != 1)}" if count else "the table"
     contents = f"{images} ({chosen.title}; {prediction.caption})"
     return Report(draft.out, count, draft.notes, contents)

@@ -17,6 +17,7 @@ _SIDECAR = """\
     xmlns:lexiview="urn:lexiview:xmp:1:">
    <dc:subject><rdf:Bag>{subject}</rdf:Bag></dc:subject>
    <lexiview:Predicted><rdf:Seq>{predicted}</rdf:Seq></lexiview:Predicted>
+   <lexiview:Added><rdf:Bag>{added}</rdf:Bag></lexiview:Added>
    <lexiview:Origin>{origin}</lexiview:Origin>
   </rdf:Description>
  </rdf:RDF>
@@ -29,12 +30,20 @@ def write(job: Job) -> None:
     paths, origin = image_paths(job.project.names), escape(job.description)
     predicted = predicted_words(job.labels, job.rows, job.progress)
     for row, words in zip(job.rows.tolist(), predicted, strict=True):
+        labels, keywords = job.labels, job.project.keywords[row]
+        labelled = {labels.words[w] for w in labels.region_words[labels.span(row)] if w >= 0}
+        # Five guesses would drown a photo's real keywords, so there a guess must label a region.
+        added = [w for w in words if w not in keywords and (w in labelled or not keywords)]
         # A sidecar overrides the keywords inside a photo, so it repeats them.
-        subject = _items(dict.fromkeys([*job.project.keywords[row], *words]))
+        subject = _items([*keywords, *added])
         with job.draft.open(f"xmp/{paths[row]}.xmp") as file:
             file.write(
                 _SIDECAR.format(
-                    version=__version__, subject=subject, predicted=_items(words), origin=origin
+                    version=__version__,
+                    subject=subject,
+                    predicted=_items(words),
+                    added=_items(added),
+                    origin=origin,
                 )
             )
 

@@ -55,18 +55,27 @@ class Builder:
         else:
             self._ask(preview)
 
-    def _ask(self, preview: Preview) -> None:
+    def _ask(self, preview: Preview, existing: Sequence[str] = ()) -> None:
         def accepted(build: Build) -> None:
             self.build(lambda _: build, build.path)
 
-        ImportDialog(self.window, preview, accepted).open()
+        ImportDialog(self.window, preview, existing, accepted).open()
 
     def add_analysis(self) -> None:
         project = self.explorer.project
         self.tasks.run(
             "Reading",
             lambda progress: Preview.of_build(sources.from_own_source(project, progress), progress),
-            self._ask,
+            lambda preview: self._ask(preview, project.analyses),
+        )
+
+    def remove_analysis(self) -> None:
+        project = self.explorer.project
+        self.banner.say(
+            f"Remove the analysis '{project.analysis.name}'? "
+            "Getting it back means analysing every photo again.",
+            "Remove it",
+            lambda: self.build(lambda _: sources.without_analysis(project), project.path),
         )
 
     def download(self) -> None:

@@ -30,6 +30,10 @@ def _photos(window: "Window") -> object:
     return _loaded(window) and window.explorer.project.has_photos
 
 
+def _several(window: "Window") -> object:
+    return _loaded(window) and len(window.explorer.project.analyses) > 1
+
+
 def _region(window: "Window") -> object:
     return _loaded(window) and window.explorer.selection.region is not None
 
@@ -74,6 +78,9 @@ MENUS: dict[str, dict[str, Command]] = {
         "update": Command("Update from the source", "Ctrl+R", lambda w: w.builder.update()),
         "add_analysis": Command(
             "Analyse another way…", "", lambda w: w.builder.add_analysis(), _photos
+        ),
+        "remove_analysis": Command(
+            "Remove this analysis…", "", lambda w: w.builder.remove_analysis(), _several
         ),
         "find_photos": Command("Find the photos…", "", lambda w: w.opener.find_photos(), _photos),
         "save_as": Command(
@@ -185,7 +192,7 @@ MENUS: dict[str, dict[str, Command]] = {
             lambda w: w.opener.open_analysis(
                 navigation.following(w.explorer.project.analyses, w.explorer.project.analysis.name)
             ),
-            lambda w: _loaded(w) and len(w.explorer.project.analyses) > 1,
+            _several,
         ),
         "pin": Command(
             "Pin this run",

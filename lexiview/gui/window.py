@@ -244,7 +244,11 @@ class Window(QMainWindow):
             action.setEnabled(bool(COMMANDS[name].enabled(self)))
         if not explorer.fitting.busy:
             self.fit_meter.hide()
-        self.pages.setCurrentWidget(self.workspace if frame else self.welcome)
+        page = self.workspace if frame else self.welcome
+        if page is not self.pages.currentWidget():
+            self.pages.setCurrentWidget(page)
+            # Else Qt hands the focus to a text field, which would swallow the keys.
+            page.setFocus()
         self.lesson.refresh()
         self.toolbar.refresh()
         if frame and not self._laid_out:

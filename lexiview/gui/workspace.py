@@ -54,7 +54,8 @@ class Workspace(QSplitter):
     def restore(self, preferences: Preferences, width: int, height: int) -> None:
         side = max(width - 1366, 0) // 5
         self.top.setSizes([258 + side, width - 652 - 2 * side, 392 + side])
-        self.setSizes([height * 66, height * 34])
+        chart = 236 + max(height - 768, 0) // 5
+        self.setSizes([height - 88 - chart, chart])
         for name, splitter in (("rows", self), ("columns", self.top)):
             if isinstance(state := preferences.value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)

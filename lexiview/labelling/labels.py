@@ -1,4 +1,4 @@
-"""The final region labels: a model's, less the doubtful, with a person's corrections on top."""
+"""The final region labels: a model's, less the doubtful, with a person's decisions on top."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,7 @@ class Labels:
     region_words: Ints
     """(regions,): a place in `words`, or UNLABELLED."""
     confidence: Floats
-    """(regions,): 1 where corrected."""
+    """(regions,): 1 where corrected or reviewed."""
     corrected: Bools
 
     @classmethod
@@ -57,13 +57,12 @@ class Labels:
         confidence = model.confidence.copy()
         corrected = np.zeros(len(labels), bool)
         words = prediction.project.words
-        if corrections.regions:
-            names = {word: corrections.name_of(word) for word in set(corrections.regions.values())}
+        if settled := _settled(prediction.project, corrections):
+            names = {word: corrections.name_of(word) for word in set(settled.values())}
             words += tuple(sorted(set(names.values()) - set(words) - {REJECTED}))
             index = {word: j for j, word in enumerate(words)} | {REJECTED: UNLABELLED}
-            regions = list(corrections.regions)
-            labels[regions] = [index[names[word]] for word in corrections.regions.values()]
-            confidence[regions], corrected[regions] = 1, True
+            labels[list(settled)] = [index[names[word]] for word in settled.values()]
+            confidence[list(settled)], corrected[list(corrections.regions)] = 1, True
         return cls(prediction, corrections, options, words, labels, confidence, corrected)
 
     @property
@@ -85,3 +84,11 @@ class Labels:
         trained_on = project.learns_from_all or not project.listing.is_test[image]
         wanted = aligned == "all" or (aligned == "train" and trained_on)
         return wanted and bool(project.keywords[image])
+
+
+def _settled(project: Project, corrections: Corrections) -> dict[int, str]:
+    """The words that a person has decided, by region."""
+    settled: dict[int, str] = {}
+    for image, words in corrections.reviewed.items():
+        settled.update(enumerate(words, int(project.images.starts[image])))
+    return settled | dict(corrections.regions)

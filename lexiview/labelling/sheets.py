@@ -118,13 +118,13 @@ def results(
         [
             run.name + mark,
             *(cell(run, key, row[key]) for key in METRICS),
-            *(row.get(key, np.nan) for key in of_regions),
             *(p_value(run, key) for key in tested),
+            *(row.get(key, np.nan) for key in of_regions),
         ]
         for run, row, mark in zip(runs, figures, marks, strict=True)
     ]
-    header = ["Run", *METRICS.values(), *(_REGION_METRICS[key] for key in of_regions)]
-    header += [f"p ({METRICS[key]})" for key in tested]
+    header = ["Run", *METRICS.values(), *(f"p ({METRICS[key]})" for key in tested)]
+    header += [_REGION_METRICS[key] for key in of_regions]
     note = f"{len(project.test_rows):,} test images, five words each;"
     note += f" means over {figures[0]['words']} words."
     if intervals:

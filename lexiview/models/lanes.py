@@ -27,7 +27,9 @@ class Lanes(NamedTuple):
 
 def arrange(words: Ints, lengths: Ints, word_count: int) -> tuple[Ints, Ints, Ints]:
     """Place sums of the given words and lengths. Returns each one's slot, `groups` and `steps`."""
-    order = np.argsort(words.astype(np.int64) * (lengths.max() + 1) - lengths, kind="stable")
+    order = np.argsort(
+        words.astype(np.int64) * (lengths.max(initial=0) + 1) - lengths, kind="stable"
+    )
     counts = np.bincount(words, minlength=word_count)
     groups = np.concatenate([[0], np.cumsum(-(-counts // LANES))])
     shift = groups[:-1] * LANES - (np.cumsum(counts) - counts)

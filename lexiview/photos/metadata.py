@@ -15,6 +15,7 @@ from lexiview.photos.text import decode
 from lexiview.photos.video import video_tags
 
 _SUBJECT = "{http://purl.org/dc/elements/1.1/}subject"
+_GUESSES = "{urn:lexiview:xmp:1:}Added"
 _HIERARCHIES = {
     "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject": "|",
     "{http://www.digikam.org/ns/1.0/}TagsList": "/",
@@ -51,7 +52,9 @@ def _leaves(root: Element, flat: list[str]) -> list[str]:
     ancestors |= {path[-1] for path in paths + nested if path[0] == "darktable"}
     # A keyword that is the end of one hierarchy stays, though it is an ancestor in another.
     ancestors -= {path[-1] for path in nested if len(path) > 1 and path[0] != "darktable"}
-    return [path[-1] for path in paths + nested if path[-1] not in ancestors]
+    # A model's guesses, from our own sidecars, are nothing to learn from or to score against.
+    dropped = ancestors | set(_items(root, _GUESSES))
+    return [path[-1] for path in paths + nested if path[-1] not in dropped]
 
 
 def _items(root: Element, tag: str) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lexiview.corpus.entries import Corpus, Entry, Skipped
-from lexiview.errors import LexiViewError, WouldLoseCorrections
+from lexiview.errors import LexiViewError, MissingWeights, WouldLoseCorrections
 from lexiview.progress import Progress, silent
 from lexiview.project import assembly
 from lexiview.project.analysis import (
@@ -42,6 +42,8 @@ class Build:
     """False takes the published photos to be unchanged, wherever they are now."""
     borrowed: Analysis | None = None
     """Another project's analysis, whose codebook is used as it is."""
+    dropped: str = ""
+    """The name of an analysis to remove."""
     discard_corrections: bool = False
     weights: Path | None = None
     cluster: str | None = None
@@ -83,6 +85,7 @@ class Build:
             chosen = (self.recipe or (current and current.recipe) or Recipe()).resolved()
             recipes = {name: analysis.recipe for name, analysis in old.items() if analysis.recipe}
             recipes.pop(analysis_name(chosen), None)
+            recipes.pop(self.dropped, None)
             corpus, analyses, staged = self._analyse(
                 path, corpus, [chosen, *recipes.values()], old, progress
             )
@@ -108,7 +111,16 @@ class Build:
         with workers(self.cluster) as pool:
             stager = Stager(path, pool, self.weights, progress)
             for recipe in recipes:
-                by_name, unreadable = stager.describe(entries, recipe, trusted)
+                try:
+                    by_name, unreadable = stager.describe(entries, recipe, trusted)
+                except MissingWeights as error:
+                    if recipe is recipes[0]:
+                        raise
+                    raise LexiViewError(
+                        f"{self.path}: its {analysis_name(recipe)} analysis must take in the new "
+                        "photos too, and needs DINOv2's weights, which are not at hand. Go online, "
+                        "or remove that analysis in the window's File menu."
+                    ) from error
                 described.append(by_name)
                 skipped += [
                     Skipped(e.name, unreadable[e.name]) for e in entries if e.name in unreadable
@@ -168,7 +180,7 @@ class Build:
         if orphans and not self.discard_corrections:
             images = sorted({image for _, image in orphans})
             raise WouldLoseCorrections(
-                f"{self.path}: {len(images)} corrected or reviewed image(s) have changed or gone "
+                f"{self.path}: {len(images)} corrected or reviewed image(s) would change or go "
                 f"({', '.join(images[:3])}{', …' * (len(images) > 3)}), so this build would "
                 "discard the work on them."
             )
@@ -209,6 +221,7 @@ class Build:
             split_given=corpus.split_given,
             skipped=[astuple(item) for item in corpus.skipped],
             analysis=analyses[0].name,
+            shown=analyses[0].name,
             colours=list(dict.fromkeys([*meta.get("colours", []), *ranked])),
         )
 

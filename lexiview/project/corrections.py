@@ -1,11 +1,13 @@
 """What a person has changed: region labels, reviewed images and the names of words."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from lexiview.errors import LexiViewError
 from lexiview.project.analysis import Analysis
 
 REJECTED = ""
@@ -18,26 +20,41 @@ class Corrections:
 
     regions: Mapping[int, str] = field(default_factory=dict)
     """By the region's number in the whole analysis. Words pass through `renames` when read."""
-    reviewed: frozenset[int] = frozenset()
+    reviewed: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """By image: the word that the model gave each region when it was reviewed, which it keeps.
+
+    Empty under a model that labels no regions.
+    """
     renames: Mapping[str, str] = field(default_factory=dict)
     """From the source's words to their names now. Words with one name are merged."""
 
     def name_of(self, word: str) -> str:
         return self.renames.get(word, word)
 
+    def _word_called(self, name: str) -> str:
+        word = next((word for word, now in self.renames.items() if now == name), name)
+        if self.name_of(word) != name:
+            raise LexiViewError(f"“{name}” is now called “{self.name_of(word)}”.")
+        return word
+
     def relabelled(self, regions: Iterable[int], name: str) -> "Corrections":
         """Give regions the word now called `name`, a new word, or REJECTED."""
-        word = next((word for word, now in self.renames.items() if now == name), name)
-        return replace(self, regions={**self.regions, **dict.fromkeys(regions, word)})
+        given = dict.fromkeys(regions, self._word_called(name))
+        return replace(self, regions={**self.regions, **given})
 
     def restored(self, regions: Iterable[int]) -> "Corrections":
         """Hand regions back to the model."""
         handed = set(regions)
         return replace(self, regions={r: w for r, w in self.regions.items() if r not in handed})
 
-    def marked(self, image: int, reviewed: bool) -> "Corrections":
-        change = frozenset.union if reviewed else frozenset.difference
-        return replace(self, reviewed=change(self.reviewed, {image}))
+    def marked(self, image: int, names: Iterable[str]) -> "Corrections":
+        """Mark an image as reviewed, with its regions called so."""
+        return replace(
+            self, reviewed={**self.reviewed, image: tuple(map(self._word_called, names))}
+        )
+
+    def unmarked(self, image: int) -> "Corrections":
+        return replace(self, reviewed={i: w for i, w in self.reviewed.items() if i != image})
 
     def renamed(self, old: str, new: str) -> "Corrections":
         """Rename a word. If a word is already called `new`, the two merge."""
@@ -53,12 +70,12 @@ def read_corrections(
         "SELECT image, region, word FROM corrections WHERE analysis = ?", [analysis.name]
     ).fetchall()
     reviewed = database.execute(
-        "SELECT image FROM reviewed WHERE analysis = ?", [analysis.name]
+        "SELECT image, words FROM reviewed WHERE analysis = ?", [analysis.name]
     ).fetchall()
     rows = {name: row for row, name in enumerate(names)} if regions or reviewed else {}
     return Corrections(
         {int(analysis.starts[rows[image]]) + region: word for image, region, word in regions},
-        frozenset(rows[image] for (image,) in reviewed),
+        {rows[image]: tuple(json.loads(words)) for image, words in reviewed},
         dict(database.execute("SELECT word, name FROM renames")),
     )
 
@@ -83,12 +100,12 @@ def write_corrections(
             database.execute(
                 "DELETE FROM corrections WHERE (analysis, image, region) = (?, ?, ?)", key
             )
-    for row in new.reviewed - old.reviewed:
-        database.execute("REPLACE INTO reviewed VALUES (?, ?)", (analysis.name, names[row]))
-    for row in old.reviewed - new.reviewed:
-        database.execute(
-            "DELETE FROM reviewed WHERE (analysis, image) = (?, ?)", (analysis.name, names[row])
-        )
+    for row in old.reviewed.keys() - new.reviewed.keys():
+        query = "DELETE FROM reviewed WHERE (analysis, image) = (?, ?)"
+        database.execute(query, (analysis.name, names[row]))
+    for row, words in new.reviewed.items() - old.reviewed.items():
+        query = "REPLACE INTO reviewed VALUES (?, ?, ?)"
+        database.execute(query, (analysis.name, names[row], json.dumps(words)))
     if old.renames != new.renames:
         database.execute("DELETE FROM renames")
         database.executemany("INSERT INTO renames VALUES (?, ?)", new.renames.items())

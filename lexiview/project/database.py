@@ -44,7 +44,9 @@ CREATE TABLE corrections (
     analysis TEXT, image TEXT, region INTEGER, word TEXT NOT NULL,
     PRIMARY KEY (analysis, image, region)
 );
-CREATE TABLE reviewed (analysis TEXT, image TEXT, PRIMARY KEY (analysis, image));
+CREATE TABLE reviewed (
+    analysis TEXT, image TEXT, words TEXT NOT NULL, PRIMARY KEY (analysis, image)
+);
 CREATE TABLE renames (word TEXT PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE fits (key TEXT PRIMARY KEY, class TEXT NOT NULL, arrays BLOB NOT NULL);
 COMMIT;

@@ -1,6 +1,5 @@
 """Analysing one photo, and keeping the result in the project file."""
 
-import hashlib
 import io
 import sqlite3
 from dataclasses import dataclass
@@ -14,9 +13,10 @@ from lexiview.arrays import Floats, Ints
 from lexiview.corpus.entries import Entry
 from lexiview.errors import LexiViewError
 from lexiview.models.data import Features
-from lexiview.photos.loader import load_photo
+from lexiview.photos.loader import Photo, load_photo
 from lexiview.progress import silent
 from lexiview.project.database import connect
+from lexiview.project.fingerprints import file_digest, pixel_digest, stamp_of
 from lexiview.vision import analyse
 from lexiview.vision.recipe import Recipe
 
@@ -42,6 +42,7 @@ class Unchanged:
     """The file was touched or moved, but holds the photo that was analysed."""
 
     stamp: str
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -49,29 +50,43 @@ class Unreadable:
     reason: str
 
 
-def stamp_of(photo: Path) -> str:
-    """Changes whenever the file does, and costs no read. Empty for a missing file."""
+def _examine(
+    path: Path, time: float | None, recipe: Recipe, known_digest: str
+) -> tuple[str, Photo | None]:
+    """The file's digests, and its photo unless that is the known one."""
     try:
-        status = photo.stat()
-    except OSError:
-        return ""
-    return f"{status.st_size}:{status.st_mtime_ns}"
+        of_file = file_digest(path)
+    except OSError as error:
+        raise LexiViewError(f"{path}: {error.strerror}.") from error
+    if known_digest.startswith(of_file):
+        return known_digest, None
+    photo = load_photo(path, analyse.long_side(recipe), time)
+    of_pixels = pixel_digest(photo)
+    return f"{of_file} {of_pixels}", None if known_digest.endswith(of_pixels) else photo
+
+
+def has_changed(
+    project: Path, description: int, path: Path, time: float | None, recipe: Recipe
+) -> bool:
+    """Whether the file at `path` now holds another photo than the one described."""
+    with connect(project) as database:
+        query = "SELECT stamp, digest FROM descriptions WHERE id = ?"
+        stamp, digest = database.execute(query, [description]).fetchone() or ("", "")
+    return stamp != stamp_of(path) and _examine(path, time, recipe, digest)[1] is not None
 
 
 def describe_photo(
-    entry: Entry, recipe: Recipe, weights: Path | None, known_digest: str | None
+    entry: Entry, recipe: Recipe, weights: Path | None, known_digest: str = ""
 ) -> Described | Unchanged | Unreadable:
     """All of a build's work on one photo. Runs on a thread here, or on a cluster's worker."""
     assert entry.photo is not None
     stamp = stamp_of(entry.photo)
     try:
-        photo = load_photo(entry.photo, analyse.long_side(recipe), entry.time)
+        digest, photo = _examine(entry.photo, entry.time, recipe, known_digest)
     except LexiViewError as error:
         return Unreadable(str(error).removeprefix(f"{entry.photo}: "))
-    # The digest is of the pixels, so editing a photo's embedded keywords keeps its corrections.
-    digest = hashlib.sha256(repr(photo.size).encode() + photo.pixels.tobytes()).hexdigest()[:32]
-    if digest == known_digest:
-        return Unchanged(stamp)
+    if photo is None:
+        return Unchanged(stamp, digest)
     analyse.prepare(recipe, weights, silent)
     description = analyse.describe(photo.pixels, recipe)
     numbers = description.regions + 1

@@ -103,7 +103,11 @@ def relative_to(folder: Path) -> Callable[[Path], str]:
         # Windows has no relative path to another drive.
         return Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path
 
-    return lambda path: (parent(path.parent) / path.name).as_posix()
+    # A folder that holds the project is spelt without its own name, which may change.
+    above = {folder, *folder.parents}
+    return lambda path: (
+        parent(path) if path in above else parent(path.parent) / path.name
+    ).as_posix()
 
 
 def located(folder: Path, stored: str) -> Path:

@@ -28,7 +28,7 @@ from lexiview.progress import Progress, silent
 from lexiview.project.analysis import Analysis, analysis_names, read_analysis
 from lexiview.project.corrections import Corrections, read_corrections, write_corrections
 from lexiview.project.database import connect, read_meta
-from lexiview.project.descriptions import read_features, read_regions
+from lexiview.project.descriptions import has_changed, read_features, read_regions
 from lexiview.project.fits import read_fit, write_fit
 from lexiview.project.listing import Listing, located, read_entries, read_listing
 from lexiview.version import __version__
@@ -238,6 +238,14 @@ class Project:
             raise LexiViewError(f"{self.path}: this corpus has blobs, but no photos.")
         return load_photo(path, long_side, self.listing.times[image]).pixels
 
+    def photo_changed(self, image: int) -> bool:
+        """Whether the photo is no longer the one whose regions the project has."""
+        path, recipe = self.photo_path(image), self.analysis.recipe
+        if path is None or recipe is None:
+            return False
+        description = int(self.analysis.descriptions[image])
+        return has_changed(self.path, description, path, self.listing.times[image], recipe)
+
     def regions(self, image: int) -> Ints:
         """(height, width) at the analysed size: each pixel's region within the image, or -1."""
         return read_regions(self.path, int(self.analysis.descriptions[image]))
@@ -252,6 +260,12 @@ class Project:
         """As saved now."""
         with connect(self.path) as database:
             return read_corrections(database, self.analysis, self.names)
+
+    def corrected_analyses(self) -> list[str]:
+        """The analyses in which any region is corrected or any image reviewed."""
+        query = "SELECT analysis FROM corrections UNION SELECT analysis FROM reviewed"
+        with connect(self.path) as database:
+            return [name for (name,) in database.execute(query)]
 
     def save_corrections(self, old: Corrections, new: Corrections) -> None:
         with connect(self.path) as database:

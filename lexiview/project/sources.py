@@ -1,6 +1,7 @@
 """Builds that start from paths: a source, the project's own source again, or loose photos."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from lexiview.errors import LexiViewError
 from lexiview.locations import data_folder
 from lexiview.progress import Progress, silent
 from lexiview.project.build import Build
-from lexiview.project.database import SUFFIX, path_key
+from lexiview.project.database import SUFFIX, connect, path_key, read_meta
 from lexiview.project.listing import located
-from lexiview.project.project import Project
+from lexiview.project.moving import save_as
+from lexiview.project.project import Project, load
 
 
 def home_of(source: Path) -> Path:
@@ -27,8 +29,29 @@ def from_source(
     source: Path, test: Path | None = None, path: Path | None = None, progress: Progress = silent
 ) -> Build:
     corpus = read_corpus(source, test, progress)
-    sources = tuple(given.resolve() for given in (source, test) if given)
-    return Build(corpus, path or home_of(source), sources=sources)
+    sources = tuple(
+        given.resolve() if given.is_dir() else given.absolute() for given in (source, test) if given
+    )
+    if path is None:
+        path = home_of(source)
+        if not path.exists():
+            _adopt_stray(corpus, path)
+    return Build(corpus, path, sources=sources)
+
+
+def _adopt_stray(corpus: Corpus, home: Path) -> None:
+    """If this source was moved or renamed, start from the project that it had before."""
+    names = {entry.name for entry in corpus.entries}
+    for stray in home.parents[1].glob(f"*/*{SUFFIX}"):
+        with suppress(LexiViewError):
+            with connect(stray) as database:
+                if any(located(stray.parent, s).exists() for s in read_meta(database)["sources"]):
+                    continue
+                known = {name for (name,) in database.execute("SELECT name FROM images")}
+            if 2 * len(known & names) > len(known | names):
+                home.parent.mkdir(exist_ok=True)
+                save_as(stray, home)
+                return
 
 
 def from_own_source(project: Project, progress: Progress = silent) -> Build:
@@ -66,6 +89,13 @@ def without_added_photos(project: Project) -> Build:
     return _keeping_source(project, project.entries(), [])
 
 
+def without_analysis(project: Project) -> Build:
+    """Drops the project's open analysis, of several."""
+    other = load(project.path, next(n for n in project.analyses if n != project.analysis.name))
+    build = _keeping_source(other, other.entries(), None)
+    return replace(build, dropped=project.analysis.name)
+
+
 def on_codebook_of(
     project: Project, photos: Path, path: Path, progress: Progress = silent
 ) -> Build:
@@ -82,10 +112,18 @@ def _need_photos(project: Project) -> None:
         raise LexiViewError(f"{project.path}: it was built from blobs, so it cannot label photos.")
 
 
-def _keeping_source(project: Project, entries: Sequence[Entry], added: Sequence[Entry]) -> Build:
+def _keeping_source(
+    project: Project, entries: Sequence[Entry], added: Sequence[Entry] | None
+) -> Build:
     meta = project.meta
     own = tuple(e for e, loose in zip(entries, project.listing.added, strict=True) if not loose)
     skipped, classes = tuple(project.skipped), tuple(meta["classes"])
     corpus = Corpus(meta["name"], meta["format"], own, skipped, classes, None, meta["split_given"])
     recipe = project.analysis.recipe
-    return Build(corpus, project.path, recipe, added=tuple(added), check_photos=False)
+    return Build(
+        corpus,
+        project.path,
+        recipe,
+        added=None if added is None else tuple(added),
+        check_photos=False,
+    )

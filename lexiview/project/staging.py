@@ -19,8 +19,8 @@ from lexiview.project.descriptions import (
     Unchanged,
     Unreadable,
     describe_photo,
-    stamp_of,
 )
+from lexiview.project.fingerprints import stamp_of
 from lexiview.project.workers import Workers
 from lexiview.vision import analyse
 from lexiview.vision.recipe import Recipe
@@ -67,7 +67,7 @@ class Stager:
         unsaved: list[tuple[str, Described | Unchanged]] = []
         done, saved_at = len(entries) - len(stale), time.monotonic()
         tasks = (
-            (entry, recipe, self.weights, known[entry.name].digest if entry.name in known else None)
+            (entry, recipe, self.weights, known[entry.name].digest if entry.name in known else "")
             for entry in stale
         )
 
@@ -107,8 +107,8 @@ class Stager:
         with connect(self.path) as database:
             for image, result in results:
                 if isinstance(result, Unchanged):
-                    update = "UPDATE descriptions SET stamp = ? WHERE id = ?"
-                    database.execute(update, [result.stamp, known[image].description])
+                    update = "UPDATE descriptions SET stamp = ?, digest = ? WHERE id = ?"
+                    database.execute(update, [*astuple(result), known[image].description])
                 else:
                     insert = "INSERT INTO descriptions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                     row = database.execute(insert, [analysis, image, *astuple(result)]).lastrowid

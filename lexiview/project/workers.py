@@ -47,13 +47,13 @@ def core_count() -> int:
 
 
 @contextmanager
-def workers(cluster: str | None = None) -> Iterator[Workers]:
-    """A thread for each core, or the Dask scheduler at the address `cluster`."""
+def workers(cluster: str | None = None, most: int | None = None) -> Iterator[Workers]:
+    """A thread for each core, up to `most`, or the Dask scheduler at the address `cluster`."""
     from threadpoolctl import threadpool_limits
 
     with ExitStack() as stack:
         if cluster is None:
-            count = core_count()
+            count = min(core_count(), most or core_count())
             stack.enter_context(threadpool_limits(1))
             yield Workers(stack.enter_context(ThreadPoolExecutor(count, "photo")), count)
         else:

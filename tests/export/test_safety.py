@@ -160,7 +160,7 @@ def test_a_full_disk_leaves_nothing(labels, tmp_path, monkeypatch):
 def test_missing_and_resized_photos_are_named(scenes, own_project, tmp_path, format):
     labels, photo = scenes.labels(own_project), own_project.photo_path(1)
     Image.new("RGB", (50, 40)).save(photo)
-    with pytest.raises(LexiViewError, match=r"turned2\.jpg: this photo is now 50 × 40"):
+    with pytest.raises(LexiViewError, match=r"turned2\.jpg: this photo has changed"):
         export(labels, SOME, tmp_path / "out", format)
     photo.unlink()
     with pytest.raises(LexiViewError, match=r"turned2\.jpg: this photo is missing"):

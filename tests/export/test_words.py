@@ -76,7 +76,7 @@ def test_exiftool_reads_the_sidecars(exported, labels):
     tags = found[(out / "xmp/a/x.jpg.xmp").as_posix()]
     predicted = [project.words[word] for word in labels.prediction.annotation(row)[0]]
     assert tags["Predicted"] == predicted
-    assert tags["Subject"] == list(dict.fromkeys([*project.keywords[row], *predicted]))
+    assert tags["Subject"] == list(project.keywords[row])
     assert not list(project.path.parent.rglob("*.xmp"))
 
 

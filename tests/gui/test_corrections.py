@@ -46,11 +46,15 @@ def test_rejecting_a_whole_blob_undo_and_redo(user):
     assert set(saved(user).regions) == set(blob) - {region}
 
 
-def test_marking_an_image_as_reviewed(user):
+def test_a_reviewed_image_keeps_its_labels(user):
     image = user.explorer.selection.image
     user.click(user.window.photo.controls.reviewed)
-    assert saved(user).reviewed == {image}
+    assert set(saved(user).reviewed) == {image}
+    seen = user.canvas.scene.tints
+    user.press("1")
+    assert user.canvas.scene.tints == seen
     user.press("R")
+    assert user.canvas.scene.tints != seen
     assert not saved(user).reviewed
     assert not user.window.photo.controls.reviewed.isChecked()
 
@@ -75,3 +79,19 @@ def test_a_second_window_can_look_but_not_correct(user, arrive):
     second.click(second.window.photo.controls.reviewed)
     assert second.window.photo.controls.reviewed.isChecked()
     assert len(saved(user).reviewed) == 1
+
+
+def test_reviewing_down_the_unreviewed_list_keeps_the_place(user):
+    user.explorer.set_filter(review="unreviewed")
+    user.settle().click_cell(user.window.images.grid, 50)
+    user.press("R", "Right", "R", "Left")
+    assert set(saved(user).reviewed) == {50, 51}
+    assert user.explorer.selection.image == 49
+
+
+def test_undo_outlives_an_update_and_the_selection_follows_it(user):
+    user.press("W", "F2")
+    user.type(user.dialog.word, "heaven", enter=True)
+    rows = len(user.explorer.shown.rows)
+    user.press("Ctrl+R", "Ctrl+Z")
+    assert (user.explorer.word, len(user.explorer.shown.rows)) == ("sky", rows)

@@ -13,6 +13,7 @@ from pycocotools.coco import COCO
 from PySide6.QtWidgets import QApplication, QLabel
 
 import lexiview
+from tests.gui.user import pixels
 from tests.stripes import RECIPE, paint, read_rows, write_rows
 
 
@@ -190,3 +191,18 @@ def test_keywords_stay_text_in_every_view(arrive, stripes):
     assert {label.textFormat().name for label in with_markup} == {"PlainText"}
     assert "&lt;b&gt;x" in user.window.photo.keywords.keywords.toolTip()
     assert set(user.view("Frequency").panel.axes.bottom.names) == set(awkward.values())
+
+
+@pytest.mark.parametrize("test_word", ["unseen", ""], ids=["nothing right", "nothing to score"])
+def test_every_view_copes_with_one_word(arrive, stripes, test_word):
+    rows = [
+        [name, test_word if split == "test" else "thing", split, ""]
+        for name, _, split, _ in read_rows(stripes)
+    ]
+    write_rows(stripes, rows)
+    user = arrive().open(lexiview.build(stripes, **RECIPE).path)
+    user.click_region(0)
+    for title in user.window.workspace.views:
+        assert pixels(user.view(title)).std() > 0
+    user.press("Ctrl+L", "PgDown", "4")
+    assert user.message == ""

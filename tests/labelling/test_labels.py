@@ -57,7 +57,7 @@ def test_a_renamed_word_keeps_its_colour_and_its_corrections(sample):
 
 
 def test_filters(sample):
-    labels = labels_of(sample, Corrections().marked(4, True).relabelled([0], "sky"))
+    labels = labels_of(sample, Corrections().marked(4, []).relabelled([0], "sky"))
     tagged = {row for row, words in enumerate(sample.keywords) if "fish" in words}
     best = labels.prediction.annotations()[0]
     predicted = set(np.flatnonzero((best == sample.words.index("fish")).any(axis=1)))

@@ -80,10 +80,12 @@ def test_a_cancelled_build_resumes_and_ends_the_same(tmp_path, analysed):
 
 
 def test_corrections_follow_their_regions_through_a_rebuild(stripes, striped):
-    striped.save_corrections(Corrections(), Corrections().relabelled([3], "den").marked(1, True))
+    striped.save_corrections(
+        Corrections(), Corrections().relabelled([3], "den").marked(1, ["sky", ""])
+    )
     write_rows(stripes, read_rows(stripes)[::-1])
     project = lexiview.build(stripes, striped.path, **RECIPE | {"blobs": 3, "seed": 5})
-    assert project.corrections() == Corrections({21: "den"}, frozenset({10}))
+    assert project.corrections() == Corrections({21: "den"}, {10: ("sky", "")})
 
 
 def test_a_build_that_would_orphan_corrections_asks_first(stripes, striped):

@@ -36,7 +36,7 @@ def test_a_project_of_format_version_1_opens_whole(tmp_path):
     assert project.analyses == ("classic-grid1x2-colour",)
     assert sorted(project.words) == ["fox", "grass", "sky", "soil"]
     assert project.corrections() == Corrections(
-        {0: "cloud", 3: REJECTED}, frozenset({1}), {"sand": "soil"}
+        {0: "cloud", 3: REJECTED}, {1: ("sky", "sand")}, {"sand": "soil"}
     )
     assert project.photo(0)[0, 0].tolist() == [70, 130, 230]
     assert project.regions(0)[0, [0, -1]].tolist() == [0, 1]

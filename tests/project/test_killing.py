@@ -20,7 +20,7 @@ def toil(source, path, out, job, saved, started):
             paint(source / "changing.png", *random.sample(["sky", "grass", "sand", "fox"], 2))
             lexiview.build(source, path, **RECIPE | {"seed": turn})
         elif job == "export":
-            lexiview.export_set(project, out, "coco", model="tm", overwrite=True)
+            lexiview.export_set(project, out, "coco", model="tm", name="-", overwrite=True)
         else:
             old = project.corrections()
             project.save_corrections(old, old.relabelled(range(20), str(saved.value + 1)))
@@ -54,6 +54,6 @@ def test_twenty_kills(tmp_path):
         assert len(project.corrections().regions) == 20
         assert int(word) - saved.value in (0, 1)
         assert len(project.images.features().regions) == 50
-        if job == "build":
-            paint(source / "changing.png", "sky", "fox")
-    assert lexiview.export_set(project, out, "coco", model="tm", overwrite=True).images == 25
+    assert (
+        lexiview.export_set(project, out, "coco", model="tm", name="-", overwrite=True).images == 24
+    )

@@ -40,7 +40,7 @@ def test_its_stored_fits_are_what_this_version_computes(sample, monkeypatch):
 
 def test_its_regions_are_what_this_version_computes(sample):
     project = lexiview.load(sample.path, "classic")
-    described = describe_photo(project.entries(1)[0], project.analysis.recipe, None, None)
+    described = describe_photo(project.entries(1)[0], project.analysis.recipe, None)
     stored = project.images.take(np.array([1])).areas
     np.testing.assert_allclose(np.frombuffer(described.areas, "<f4"), stored, atol=0.02)
     assert all(entry.credit for entry in project.entries())

@@ -119,7 +119,7 @@ class ExportDialog(Dialog):
             problem = "No image passes the current filter."
         if not self.folder.text().strip():
             problem = "Choose a folder."
-        note = "Your corrections are applied."
+        note = "Your corrections are applied, and reviewed images keep the labels that you saw."
         if not project.meta["split_given"]:
             note += (
                 " This source gives no split, so the export learns from every tagged photo;"

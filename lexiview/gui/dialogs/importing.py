@@ -11,6 +11,7 @@ from lexiview.explorer.preview import Preview
 from lexiview.gui.dialogs.dialog import Dialog, form
 from lexiview.gui.widgets.controls import Choice, checkbox, label, panel, row, set_role
 from lexiview.limits import MAX_BLOBS
+from lexiview.project.analysis import analysis_name
 from lexiview.project.build import Build
 from lexiview.vision.recipe import DESCRIPTORS, Recipe
 
@@ -24,9 +25,15 @@ _LISTED = 1000
 
 class ImportDialog(Dialog):
     def __init__(
-        self, parent: QWidget, preview: Preview, accepted: Callable[[Build], None]
+        self,
+        parent: QWidget,
+        preview: Preview,
+        existing: Sequence[str],
+        accepted: Callable[[Build], None],
     ) -> None:
+        """`existing` names the analyses that the project has already."""
         super().__init__(parent, "Build a project", "Build")
+        self._existing = existing
         self._preview, corpus = preview, preview.build.corpus
         count, tests = len(corpus.entries), preview.test_count
         split = "as given" if corpus.split_given else "by a hash of the names"
@@ -125,11 +132,12 @@ class ImportDialog(Dialog):
             self.options.setRowVisible(line, self.features.value == "classic")
         self.blocks.setVisible(self.regions.value == "grid")
         try:
-            text, usable = (
-                f"This should take about {_duration(self._preview.seconds(self.recipe()))}. "
-                "You can cancel, and resume later.",
-                True,
-            )
+            recipe, usable = self.recipe(), True
+            text = f"This should take about {_duration(self._preview.seconds(recipe))}. "
+            text += "You can cancel, and resume later."
+            if analysis_name(recipe) in self._existing:
+                text = f"This replaces the blobs of '{analysis_name(recipe)}'. "
+                text += "Its regions and your corrections stay."
         except LexiViewError as error:
             text, usable = str(error), False
         self.estimate.setText(text)

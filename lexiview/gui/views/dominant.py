@@ -29,6 +29,7 @@ class DominantView(WordPlotView):
         if reason:
             return reason
         plot = plots.dominant_blobs(predictions)
-        notes = [f": {(series.values == 0).sum()} words with none" for series in plot.series]
+        without = [int((series.values == 0).sum()) for series in plot.series]
+        notes = [f": {count} word{'s' * (count != 1)} with none" for count in without]
         self.panel.show_plot(plot, self.explorer.word_id, notes)
         return None

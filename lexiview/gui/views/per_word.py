@@ -56,10 +56,14 @@ class PerWordView(View):
         words = list(
             dict.fromkeys([*words, *([] if explorer.word_id is None else [explorer.word_id])])
         )
+        if reason := self.lacking_tests():
+            return reason
+        if not words:
+            words = np.flatnonzero(explorer.shown.prediction.metrics.scored)[:20].tolist()
         selected = None if explorer.word_id is None else words.index(explorer.word_id)
         for metric, panel in self.panels.items():
             panel.show_plot(plots.per_word(predictions, np.array(words, int), metric), selected)
-        return self.lacking_tests()
+        return None if words else "No word of the training images is on a test image."
 
     def _pick(self, place: int) -> None:
         if (plot := self.panels["recall"].plot) and plot.categories:

@@ -42,7 +42,11 @@ class PhotoControls(QFrame):
         self.compare_menu = QMenu(self)
         self.compare.setMenu(self.compare_menu)
         self.compare_menu.aboutToShow.connect(self._list_comparisons)
-        self.reviewed = checkbox("Reviewed", lambda _: self._toggle_reviewed())
+        self.reviewed = checkbox(
+            "Reviewed",
+            lambda _: self._toggle_reviewed(),
+            "A reviewed image keeps these labels, under any model",
+        )
         parts = self.overlay, self.opacity, self.colouring, self.aligned, None, self.reviewed
         self.setLayout(row(*parts, self.compare, menu_button(saving), margin=5))
 

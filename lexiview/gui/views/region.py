@@ -102,6 +102,8 @@ class RegionView(View):
             facts.append(f"{project.images.areas[region]:.0%} of the photo")
         if labels.corrected[region]:
             facts.append("corrected by you" if word >= 0 else "rejected by you")
+        elif labels.corrections.reviewed.get(explorer.selection.image):
+            facts.append("kept as you reviewed it")
         elif word >= 0:
             facts.append(f"confidence {labels.confidence[region]:.2f}")
         self.facts.setText(" · ".join(facts))

@@ -33,6 +33,8 @@ class WordAxis(pg.AxisItem):  # type: ignore[misc]
         if self.names is None:
             super().paint(painter, *others)
             return
+        if not self.names:
+            return
         look, upright = theme.current(), self.orientation == "left"
         painter.setFont(self.style["tickFont"])
         metrics, (low, high) = painter.fontMetrics(), sorted(self.range)

@@ -67,7 +67,11 @@ class PlotPanel(ChartPanel):
                 item.setData(
                     x,
                     series.values,
-                    pen=pg.mkPen(series.colour, width=2, style=PEN_STYLES[series.style]),
+                    pen=pg.mkPen(
+                        series.colour,
+                        width=2 * self.devicePixelRatioF(),
+                        style=PEN_STYLES[series.style],
+                    ),
                 )
         self._set_ranges(plot, x)
         self._mark(plot, selected)
@@ -99,7 +103,7 @@ class PlotPanel(ChartPanel):
         ):
             fresh = not isinstance(self._ranges, tuple) or self._ranges[2:] != ranges[2:]
             self._ranges, axes = ranges, self.axes
-            margin = 0.06 * (high - low or 1)
+            margin = 0.06 * (high - low) or 1
             axes.box.setYRange(low - margin * (plot.categories is None), high + margin, padding=0)
             if fresh:
                 axes.box.setMouseEnabled(x=plot.categories is not None, y=False)
@@ -139,7 +143,7 @@ class PlotPanel(ChartPanel):
             self._reveal()
         self._marker.setVisible(plot.marker is not None)
         if plot.marker is not None:
-            self._marker.setPen(pg.mkPen(look.accent, width=1.5))
+            self._marker.setPen(pg.mkPen(look.accent, width=1.5 * self.devicePixelRatioF()))
             self._marker.setValue(np.log10(max(plot.marker, 1)) if plot.log_x else plot.marker)
 
     def _reveal(self) -> None:

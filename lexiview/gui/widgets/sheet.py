@@ -173,7 +173,8 @@ class SheetPanel(ChartPanel):
         sharing = wide if self._cells.wraps else textual
         shared = sum(widths[place] for place in sharing)
         for place, width in enumerate(widths):
-            scale = max(1 + spare / shared, 0.62) if place in sharing else 1
-            self.table.setColumnWidth(place, int(width * scale))
+            scale = 1 + spare / shared if place in sharing else 1
+            least = width * 0.62 if self._cells.wraps else min(width, 5 * metrics.height())
+            self.table.setColumnWidth(place, int(max(width * scale, least)))
         lines = 2 if self._cells.wraps else 1
         self.table.verticalHeader().setDefaultSectionSize(lines * metrics.height() + 7)

@@ -11,7 +11,7 @@ from typing import Any
 import safetensors.numpy
 
 from lexiview.arrays import Floats
-from lexiview.errors import Cancelled, LexiViewError
+from lexiview.errors import Cancelled, LexiViewError, MissingWeights
 from lexiview.progress import Progress
 
 REPOSITORY = "facebook/dinov2-small"
@@ -80,7 +80,7 @@ def _download(progress: Progress) -> Path:
         abandoned.set()
     if failure := result.exception():
         cause = str(failure).partition("\n")[0].partition(". ")[0] or type(failure).__name__
-        raise LexiViewError(
+        raise MissingWeights(
             f"The DINOv2 weights ({REPOSITORY}, {_MEGABYTES} MB) are not on this computer and "
             f"could not be downloaded; are you offline? ({cause}) Use --features classic, which "
             f"needs no download, or --weights FOLDER, where the folder holds {FILE}."
