@@ -23,8 +23,8 @@ from lexiview.locations import SAMPLE_FOLDER
 from lexiview.photos.loader import load_photo
 from lexiview.progress import silent
 from lexiview.project.workers import core_count
+from lexiview.vision.learned import PATCH
 from lexiview.vision.learned.describe import LONG_SIDE, describe, patch_grid, prepare
-from lexiview.vision.learned.graph import PATCH
 from lexiview.vision.learned.network import run_network
 from lexiview.vision.learned.weights import REPOSITORY, REVISION
 

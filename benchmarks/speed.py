@@ -23,6 +23,7 @@ from lexiview.export.formats import FORMATS
 from lexiview.locations import SAMPLE_FOLDER
 from lexiview.project.moving import save_as
 
+OPENING = "command to labelled photo"
 PROJECTS = "sample", "corel5k-blobs", "corel5k-photos", "blobs-100000"
 
 
@@ -53,7 +54,7 @@ def in_window(project: object, *options: str, **variables: str) -> dict[str, flo
     arguments = [sys.executable, "-m", "benchmarks.window", str(project), *options]
     for line in subprocess.check_output(arguments, env=os.environ | variables).splitlines():
         figures |= json.loads(line)
-    return {"command to labelled photo": figures.pop("opened at") - started, **figures}
+    return {OPENING: figures.pop("opened at") - started, **figures}
 
 
 def start() -> None:
@@ -62,7 +63,7 @@ def start() -> None:
         # The very first time, there is no copy of the sample and no compiled kernel.
         bare = dict.fromkeys(("LEXIVIEW_HOME", "NUMBA_CACHE_DIR"), home)
         first, *later = (
-            in_window("-", "--opening", **variables)["command to labelled photo"]
+            in_window("-", "--opening", **variables)[OPENING]
             for variables in [bare] + [{"LEXIVIEW_HOME": home}] * 5
         )
     print(
@@ -76,6 +77,13 @@ def window() -> None:
     for name in PROJECTS:
         with TemporaryDirectory() as home:
             figures = in_window(fresh_copy(name, home), LEXIVIEW_HOME=home)
+        openings = []
+        for _ in range(5):
+            with TemporaryDirectory() as home:
+                openings.append(
+                    in_window(fresh_copy(name, home), "--opening", LEXIVIEW_HOME=home)[OPENING]
+                )
+        figures[OPENING] = statistics.median(openings)
         for title, value in figures.items():
             amount = f"{value:.0f}" if "MB" in title else f"{value * 1000:.1f} ms"
             against = title == "slider, new α" and name.startswith("corel5k")

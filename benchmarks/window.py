@@ -106,11 +106,11 @@ class Bench:
     def stalls(self) -> dict[str, float]:
         window, project = self.window, self.explorer.project
         commands = window.commands
+        idle = self.longest_stall(lambda: self.rest(5))
         tour = ["next_word", "next_region", *(view.title for view in reversed(UNDER_PHOTO))]
         tour += ["Words", "tm", "best", "clear", "rtm"]
-        stalls = {name: self.longest_stall(commands[name].trigger) for name in tour}
-        print({k: round(v * 1000) for k, v in stalls.items()}, file=sys.stderr)
-        figures = {"stall, views and models": max(stalls.values())}
+        stalls = [self.longest_stall(commands[name].trigger) for name in tour]
+        figures = {"stall, views and models": max(idle, *stalls)}
         from lexiview.export.request import Request
         from lexiview.project.sources import from_source
 

@@ -1,5 +1,6 @@
 """Worker threads. Work runs on the lane's thread; everything else runs on the owner's."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -16,6 +17,7 @@ Post = Callable[[Callable[[], None]], None]
 """Has a function called on the owner's thread, soon and in order. Any thread may call it."""
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_SECONDS_TO_PAINT = 0.03
 _MOST_WAITING = 256
 
 
@@ -35,14 +37,15 @@ class Lane:
     def __init__(
         self, name: str, post: Post, report: Progress | None = None, after: "Lane | None" = None
     ) -> None:
-        """Jobs pause, whenever they report progress, for as long as `after` has work."""
+        """Jobs pause, whenever they report progress, until `after` has no work and its last
+        result has been painted.
+        """
         self._post, self._report, self._after = post, report, after
         self._waiting: dict[Hashable, _Job] = {}
         # Jobs that have started, until their results are delivered.
         self._started: list[_Job] = []
         self._changed = threading.Condition()
-        self._idle = threading.Event()
-        self._idle.set()
+        self._quiet_at = 0.0
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name=f"lexiview-{name}", daemon=True)
         self._thread.start()
@@ -68,7 +71,7 @@ class Lane:
             self._waiting[slot] = _Job(slot, key, work, done, failed)
             if len(self._waiting) > _MOST_WAITING:
                 del self._waiting[next(iter(self._waiting))]
-            self._idle.clear()
+            self._quiet_at = math.inf
             self._changed.notify()
 
     def cancel(self, slot: Hashable = None, keep: Hashable = None) -> None:
@@ -105,7 +108,7 @@ class Lane:
     def _next(self) -> _Job | None:
         with self._changed:
             while self._stopped or not self._waiting:
-                self._idle.set()
+                self._quiet_at = time.monotonic() + _SECONDS_TO_PAINT
                 if self._stopped:
                     return None
                 self._changed.wait()
@@ -127,8 +130,8 @@ class Lane:
 
         def progress(stage: str, done: int, total: int) -> None:
             nonlocal reported
-            while self._after and not job.cancelled and not self._after._idle.wait(0.05):
-                pass
+            while self._after and not job.cancelled and time.monotonic() < self._after._quiet_at:
+                time.sleep(_SECONDS_TO_PAINT / 4)
             if job.cancelled:
                 raise Cancelled
             if self._report and time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:

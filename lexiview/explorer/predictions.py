@@ -34,6 +34,7 @@ class Predictions:
         prediction.regions(aligned, progress)
         if model := prediction.table_model:
             _ = model.dominant_blobs
+            model.shrink()
         self._cache.put(settings, prediction, self.size)
         return prediction
 

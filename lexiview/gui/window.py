@@ -105,7 +105,7 @@ class Window(QMainWindow):
         # However many changes one event makes, the views redraw once, after it.
         for timer, delay, slot in (
             (self._redraw, 0, self._refresh),
-            (self._idle, _MILLISECONDS_TO_IDLE, self.explorer.fill_cache),
+            (self._idle, _MILLISECONDS_TO_IDLE, self._use_idle_time),
         ):
             timer.setSingleShot(True)
             timer.setInterval(delay)
@@ -231,6 +231,12 @@ class Window(QMainWindow):
             self.recent.addAction(
                 menu_text(f"{path.stem}\t{path.parent}"), partial(self.open, path)
             )
+
+    def _use_idle_time(self) -> None:
+        self.explorer.fill_cache()
+        # One view at a time, so that none takes long enough to be felt.
+        if self.explorer.frame and any(view.prepare() for view in self.workspace.views.values()):
+            self._idle.start()
 
     def _changed(self) -> None:
         if self.explorer.frame is None and self.workspace.isVisible():

@@ -7,7 +7,8 @@ import numpy as np
 
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.caching import cached_property
-from lexiview.models.data import Images, spans
+from lexiview.models.candidates import candidates
+from lexiview.models.data import Images
 from lexiview.models.interface import UNLABELLED, Model, RegionLabels
 
 TIE = 1e-6
@@ -65,10 +66,10 @@ class TableModel(Model):
         return best
 
     def image_scores(self, images: Images) -> Floats:
-        return _mean_rows(images.blob_counts, self.by_blob)
+        return self._mean_columns(images.blob_counts)
 
     def region_scores(self, images: Images) -> Floats:
-        return _mean_rows(images.region_blobs, self.by_blob)
+        return self._mean_columns(images.region_blobs)
 
     def label_regions(self, images: Images, keywords: Sparse | None = None) -> RegionLabels:
         blobs = images.region_blobs
@@ -78,18 +79,30 @@ class TableModel(Model):
             free = self._label_several_blobs(images)
         return free if keywords is None else self._align(images, keywords, free)
 
+    def shrink(self) -> None:
+        """Free `by_blob`, which is twice the table's size and is made again when needed."""
+        vars(self).pop("by_blob", None)
+
+    def _mean_columns(self, counts: Sparse) -> Floats:
+        if 8 * counts.nnz < self.table.shape[1]:
+            used = np.unique(counts.indices)
+            scores = counts[:, used] @ self.table[:, used].T.astype(np.float64)
+        else:
+            scores = counts @ self.by_blob
+        scores /= np.maximum(counts.sum(axis=1), 1)[:, None]
+        return np.asarray(scores)
+
     def _label_single_blobs(self, region_blobs: Sparse) -> RegionLabels:
         has_blob = np.diff(region_blobs.indptr) > 0
-        words = np.full(len(has_blob), UNLABELLED, np.int32)
-        confidence = np.zeros(len(has_blob), np.float32)
-        words[has_blob] = self.blob_words[region_blobs.indices]
-        confidence[has_blob] = self.peaks[region_blobs.indices]
-        return RegionLabels(words, confidence)
+        blobs = np.full(len(has_blob), -1)
+        blobs[has_blob] = region_blobs.indices
+        words = np.append(self.blob_words, UNLABELLED).astype(np.int32)
+        return RegionLabels(words.take(blobs), np.append(self.peaks, np.float32(0)).take(blobs))
 
     def _label_several_blobs(self, images: Images) -> RegionLabels:
         words, confidence = [], []
         for _, chunk in images.chunks(_CHUNK):
-            scores = _mean_rows(chunk.region_blobs, self.by_blob)
+            scores = self._mean_columns(chunk.region_blobs)
             peaks = scores.max(axis=1)
             best = (scores >= peaks[:, None] * (1 - TIE)).argmax(axis=1)
             words.append(np.where(peaks > 0, best, UNLABELLED).astype(np.int32))
@@ -98,40 +111,20 @@ class TableModel(Model):
 
     def _align(self, images: Images, keywords: Sparse, free: RegionLabels) -> RegionLabels:
         """Give regions the best of their image's keywords, one keyword position at a time."""
-        first = keywords.indptr[images.owners]
-        count = keywords.indptr[images.owners + 1] - first
-        best = np.full(len(count), UNLABELLED, np.int32)
-        best_score = np.zeros(len(count), np.float32)
-        best_rank = np.zeros(len(count), np.float32)
-        regions = np.flatnonzero(count)
-        for position in range(count.max(initial=0)):
-            regions = regions[count[regions] > position]
-            words = keywords.indices[first[regions] + position]
-            score = _mean_cells(self.table, images.region_blobs, regions, words)
-            wins = score > best_score[regions] * (1 + TIE)
+        found = candidates(images, keywords)
+        best = np.full(len(found.regions), UNLABELLED, np.int32)
+        best_score, best_rank = np.zeros((2, len(best)), np.float32)
+        for position in found.positions:
+            n, score = len(position.words), position.values(self.table)
+            wins = score > best_score[:n] * (1 + TIE)
             if self.precedence is not None:
-                rank = _mean_cells(self.precedence, images.region_blobs, regions, words)
-                wins |= (score >= best_score[regions] * (1 - TIE)) & (rank > best_rank[regions])
-                best_rank[regions[wins]] = rank[wins]
-            best[regions[wins]] = words[wins]
-            best_score[regions[wins]] = score[wins]
-        best[best_score < self.unlabelled * (1 - TIE) * free.confidence] = UNLABELLED
-        return RegionLabels(
-            np.where(count > 0, best, free.words), np.where(count > 0, best_score, free.confidence)
-        )
-
-
-def _mean_rows(counts: Sparse, by_blob: Floats) -> Floats:
-    scores: Floats = counts @ by_blob
-    scores /= np.maximum(counts.sum(axis=1), 1)[:, None]
-    return scores
-
-
-def _mean_cells(table: Floats, region_blobs: Sparse, regions: Ints, words: Ints) -> Floats:
-    """For each region, the mean of table[its word, k] over its blobs k."""
-    first, last = region_blobs.indptr[regions], region_blobs.indptr[regions + 1]
-    if len(region_blobs.indices) == region_blobs.shape[0] and (last - first == 1).all():
-        return np.asarray(table[words, region_blobs.indices[first]])
-    pair = np.repeat(np.arange(len(regions)), last - first)
-    cells = table[words[pair], region_blobs.indices[spans(first, last)]]
-    return np.asarray(np.bincount(pair, cells, len(regions)) / np.maximum(last - first, 1))
+                rank = position.values(self.precedence)
+                wins |= (score >= best_score[:n] * (1 - TIE)) & (rank > best_rank[:n])
+                best_rank[:n] = np.where(wins, rank, best_rank[:n])
+            # Arithmetic, because a choice by so random a mask is mispredicted half of the time.
+            best[:n] += wins * (position.words - best[:n])
+            np.maximum(best_score[:n], score, out=best_score[:n])
+        floor = self.unlabelled * (1 - TIE) * free.confidence[found.regions]
+        free.words[found.regions] = np.where(best_score < floor, UNLABELLED, best)
+        free.confidence[found.regions] = best_score
+        return free

@@ -104,10 +104,10 @@ def write_meta(database: sqlite3.Connection, **values: object) -> None:
     database.executemany("REPLACE INTO meta VALUES (?, ?)", rows)
 
 
-def pack(arrays: Mapping[str, Any], compress: bool = False) -> bytes:
+def pack(arrays: Mapping[str, Any]) -> bytes:
     """Named arrays as NumPy's .npz."""
     buffer = io.BytesIO()
-    (np.savez_compressed if compress else np.savez)(buffer, **arrays)
+    np.savez(buffer, **arrays)
     return buffer.getvalue()
 
 

@@ -29,7 +29,7 @@ from lexiview.project.analysis import Analysis, analysis_names, read_analysis
 from lexiview.project.corrections import Corrections, read_corrections, write_corrections
 from lexiview.project.database import connect, read_meta
 from lexiview.project.descriptions import has_changed, read_features, read_regions
-from lexiview.project.fits import read_fit, write_fit
+from lexiview.project.fits import read_fit, stored_fits, write_fit
 from lexiview.project.listing import Listing, located, read_entries, read_listing
 from lexiview.version import __version__
 
@@ -200,10 +200,11 @@ class Project:
     def fit_with(self, settings: Settings, progress: Progress = silent) -> Model:
         settings = self.resolve(settings)
         base = replace(settings, model=catalogue.base_name(settings.model))
-        model = read_fit(self.path, self._fit_key(base), self.words)
+        key, slow = self._fit_key(base), catalogue.kind_of(base.model).slow
+        model = read_fit(self.path, key, self.words) if slow or key in self._stored_fits else None
         if model is None:
             model = catalogue.fit(self.training, base, progress)
-            if catalogue.kind_of(base.model).slow:
+            if slow:
                 self.keep_fit(base, model)
         return catalogue.modified(model, settings.model, self.training)
 
@@ -217,6 +218,11 @@ class Project:
     def evaluate(self, settings: Settings, progress: Progress = silent) -> Evaluation:
         labels_regions = catalogue.kind_of(self.resolve(settings).model).labels_regions
         return evaluate(self.fit_with(settings, progress), self.holdout, labels_regions, progress)
+
+    @cached_property
+    def _stored_fits(self) -> set[str]:
+        """Read once, since most values of α are not stored and the slider asks for many."""
+        return stored_fits(self.path)
 
     def _fit_key(self, settings: Settings) -> str:
         return f"{__version__} {self._training_digest} {settings}"

@@ -19,6 +19,8 @@ from lexiview.labelling.charts import HeatMap
 from lexiview.labelling.colours import hex_colour, ramp
 from lexiview.progress import Progress
 
+_ROWS_AT_ONCE = 128
+
 
 @dataclass(frozen=True, eq=False)
 class _Shaded:
@@ -61,7 +63,11 @@ class TableView(View):
 
         def work(progress: Progress) -> _Shaded:
             chart = plots.heat_map(prediction)
-            return _Shaded(chart, (chart.shades() * 255).astype(np.uint8))
+            shades = np.empty(chart.table.shape, np.uint8)
+            for top in range(0, len(shades), _ROWS_AT_ONCE):
+                rows = slice(top, top + _ROWS_AT_ONCE)
+                shades[rows] = chart.shades(rows) * 255
+            return _Shaded(chart, shades)
 
         size, small = explorer.predictions.size, explorer.predictions.small
         key = "heat map", prediction.settings

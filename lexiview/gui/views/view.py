@@ -26,7 +26,7 @@ class Desk:
 
 
 class View(QFrame):
-    """A hidden view does no work, and builds its widgets only when first seen."""
+    """A hidden view draws nothing. Its widgets are built when first seen, or in idle time."""
 
     title: ClassVar[str]
 
@@ -60,14 +60,21 @@ class View(QFrame):
     def _everything(self) -> tuple[object, ...]:
         return self.explorer.project, theme.current(), *self.inputs()
 
+    def prepare(self) -> bool:
+        """Build the widgets. Returns False if they were built already."""
+        if self._pages.count() > 1:
+            return False
+        self._pages.addWidget(page := panel(self.build()))
+        page.ensurePolished()
+        return True
+
     def refresh(self) -> None:
         if self.explorer.frame is None:
             self._drawn = None
             self._pages.setCurrentIndex(0)
             self.notice.clear()
         elif self.isVisible():
-            if self._pages.count() == 1:
-                self._pages.addWidget(panel(self.build()))
+            self.prepare()
             if not self.is_current:
                 self._drawn = self._everything()
                 reason = self.draw()

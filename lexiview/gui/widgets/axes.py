@@ -7,7 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QCursor, QFontMetrics, QPainter
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QGraphicsItem, QToolTip
 
 from lexiview.gui import theme
 from lexiview.gui.widgets.controls import tooltip
@@ -73,11 +73,13 @@ class WordAxis(pg.AxisItem):  # type: ignore[misc]
 class Axes(pg.PlotWidget):  # type: ignore[misc]
     clicked = Signal(float, float)
     resized = Signal()
+    _styled: object = None
 
     def __init__(self, describe: Callable[[float, float], str]) -> None:
         self.bottom, self.left = WordAxis("bottom"), WordAxis("left")
         super().__init__(axisItems={"bottom": self.bottom, "left": self.left}, enableMenu=False)
         self._describe = describe
+        self.bottom.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.box = self.getViewBox()
         self.box.disableAutoRange()
         self.hideButtons()
@@ -104,12 +106,14 @@ class Axes(pg.PlotWidget):  # type: ignore[misc]
     def _restyle(self) -> None:
         look, font = theme.current(), self.font()
         font.setPointSizeF(font.pointSizeF() * 0.9)
+        if self._styled == (look, font):
+            return
+        self._styled = look, font
         self.setBackground(look.base)
         for axis in (self.bottom, self.left):
             axis.setPen(look.line)
             axis.setTextPen(look.muted)
             axis.setStyle(tickFont=font, tickLength=3, maxTickLevel=1, maxTextLevel=1)
-            axis.label.setFont(font)
             axis.enableAutoSIPrefix(False)
         self.resized.emit()
 

@@ -143,7 +143,8 @@ class PlotPanel(ChartPanel):
             self._reveal()
         self._marker.setVisible(plot.marker is not None)
         if plot.marker is not None:
-            self._marker.setPen(pg.mkPen(look.accent, width=1.5 * self.devicePixelRatioF()))
+            if self._marker.pen.color() != QColor(look.accent):
+                self._marker.setPen(pg.mkPen(look.accent, width=1.5 * self.devicePixelRatioF()))
             self._marker.setValue(np.log10(max(plot.marker, 1)) if plot.log_x else plot.marker)
 
     def _reveal(self) -> None:

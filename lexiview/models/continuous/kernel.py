@@ -1,12 +1,16 @@
-"""The Gaussian kernel on unit vectors, and the two learners built on it."""
+"""The Gaussian kernel on unit vectors, and the two learners built on it.
+
+The algebra is NumPy's, mostly matrix products. SciPy's factorisations hold the GIL, and would
+stall the window.
+"""
 
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import linalg
 
 from lexiview.arrays import Floats, Sparse
 
+_SMALL = 256
 _RIDGES = (0.05, 0.15, 0.5, 1.5, 5.0)
 
 
@@ -30,17 +34,35 @@ def principal_axes(gram: Floats, count: int) -> tuple[Floats, Floats]:
     """
     means = gram.mean(axis=0)
     centred = gram - means - means[:, None] + means.mean()
-    values, vectors = linalg.eigh(
-        centred, subset_by_index=(max(len(gram) - count, 0), len(gram) - 1)
-    )
+    # Subspace iteration: only the leading axes are wanted.
+    shape = len(gram), min(2 * count, len(gram))
+    basis = np.random.default_rng(0).standard_normal(shape).astype(gram.dtype)
+    for _ in range(4):
+        basis = np.linalg.qr(centred @ basis).Q
+    values, turn = np.linalg.eigh(basis.T @ centred @ basis)
+    values, vectors = values[-count:], basis @ turn[:, -count:]
     real = values > 1e-4
     axes = vectors[:, real] / np.sqrt(values[real])
     return axes, means @ axes
 
 
+def inverse_root(matrix: Floats) -> Floats:
+    """Turn a positive definite matrix, in place, into the inverse of its lower Cholesky factor."""
+    if len(matrix) <= _SMALL:
+        matrix[:] = np.tril(np.linalg.inv(np.linalg.cholesky(matrix)))
+        return matrix
+    half = len(matrix) // 2
+    upper = inverse_root(matrix[:half, :half])
+    below = matrix[half:, :half] @ upper.T
+    matrix[half:, half:] -= below @ below.T
+    lower = inverse_root(matrix[half:, half:])
+    matrix[half:, :half], matrix[:half, half:] = -lower @ (below @ upper), 0
+    return matrix
+
+
 def choose_ridge(gram: Floats, targets: Floats) -> float:
     """The penalty under which each image's targets are best predicted from all the others."""
-    values, vectors = linalg.eigh(gram, driver="evd")
+    values, vectors = np.linalg.eigh(gram)
     rotated = vectors.T @ targets
 
     def left_out_error(ridge: float) -> float:
@@ -56,8 +78,7 @@ def exact_ridge(gram: Floats, targets: Floats, ridge: float) -> tuple[Floats, Fl
     Overwrites `gram`.
     """
     gram[np.diag_indices_from(gram)] += ridge
-    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
-    root, _ = linalg.get_lapack_funcs("trtri", (factor,))(factor, overwrite_c=True)
+    root = inverse_root(gram).T
     # The inverse of the penalised matrix is root @ root.T.
     coefficients = root @ (root.T @ targets)
     return coefficients, targets - coefficients / np.einsum("ij,ij->i", root, root)[:, None]
@@ -70,15 +91,15 @@ def landmark_ridge(
 
     Each batch is some images' similarities to the landmarks, and their targets.
     """
-    normal = np.asfortranarray(gram.T, np.float64)
+    normal = gram.astype(np.float64)
     normal *= ridge
     moments = np.zeros((words, len(gram)))
     for similarities, targets in batches:
         rows = similarities.astype(np.float64)
-        normal = linalg.blas.dsyrk(1, rows.T, 1, normal, overwrite_c=True)
+        normal += rows.T @ rows
         present = np.unique(targets.indices)
         moments[present] += targets[:, present].T @ rows
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
-    factor = linalg.cho_factor(normal, overwrite_a=True, check_finite=False)
-    return np.ascontiguousarray(linalg.cho_solve(factor, moments.T, overwrite_b=True), np.float32)
+    root = inverse_root(normal)
+    return np.asarray(root.T @ (root @ moments.T), np.float32)

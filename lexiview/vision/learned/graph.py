@@ -11,8 +11,8 @@ import onnx
 from onnx import helper, numpy_helper
 
 from lexiview.arrays import Array, Floats
+from lexiview.vision.learned import PATCH
 
-PATCH = 14
 _WIDTH = 384
 _BLOCKS = 12
 _HEADS = 6

@@ -14,7 +14,7 @@ from lexiview import locations
 from lexiview.arrays import Floats, Pixels
 from lexiview.errors import LexiViewError
 from lexiview.progress import Progress, silent
-from lexiview.vision.learned.graph import PATCH, build_graph
+from lexiview.vision.learned import PATCH
 from lexiview.vision.learned.weights import load_weights
 
 _GRAPH_VERSION = 2
@@ -28,6 +28,8 @@ def prepare(weights: Path | None, progress: Progress) -> None:
     path = _cached_path()
     if path.is_file():
         return
+    from lexiview.vision.learned.graph import build_graph
+
     tensors = load_weights(weights, progress)
     progress("Preparing DINOv2", 0, 0)
     graph = build_graph(tensors, quantised=not _gpus())
