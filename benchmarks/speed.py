@@ -23,23 +23,25 @@ from lexiview.export.formats import FORMATS
 from lexiview.locations import SAMPLE_FOLDER
 from lexiview.project.moving import save_as
 
+# A process of its own, because a child starts with its parent's peak memory.
+MEASURING = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 OPENING = "command to labelled photo"
 PROJECTS = "sample", "corel5k-blobs", "corel5k-photos", "blobs-100000"
 
 
 def command(*arguments: object) -> tuple[float, float]:
     """The seconds and peak megabytes of one `lexiview` command."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "lexiview", *map(str, arguments)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    )
-    errors = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(errors.decode())
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    own = [sys.executable, "-m", "lexiview", *map(str, arguments)]
+    result = subprocess.run([sys.executable, "-c", MEASURING, *own], capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(result.stderr)
+    seconds, kilobytes = map(float, result.stdout.split())
+    return seconds, kilobytes / 1024
 
 
 def fresh_copy(name: str, folder: str) -> Path:
@@ -154,9 +156,11 @@ def scaling() -> None:
         }
         for kind, verb, option in jobs:
             measured = []
+            # These draw large pictures, so they take the test images alone: a tenth of each set.
+            options = [option] + ["--split=test"] * option.endswith(("overlays", "html"))
             for path in paths[kind]:
                 with TemporaryDirectory() as out:
-                    measured += command(verb, path, *[out] * (verb == "export"), option)
+                    measured += command(verb, path, *[out] * (verb == "export"), *options)
             print(
                 "scaling: {} {}: {:.1f} s, {:.0f} MB → {:.1f} s, {:.0f} MB".format(
                     verb, option, *measured

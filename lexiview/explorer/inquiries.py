@@ -122,8 +122,8 @@ def regions_of_word(explorer: Explorer, word: int) -> Ints:
         return regions[np.argsort(-merit, kind="stable")[:_CROPS]]
     owned = np.zeros(analysis.blob_count + 1, bool)
     owned[model.dominant[1][model.dominant[0] == word]] = True
-    regions, codebooks = np.nonzero(owned[analysis.blobs])
-    blobs = analysis.blobs[regions, codebooks]
+    places = np.flatnonzero(owned.take(analysis.blobs.ravel()))
+    regions, blobs = places // analysis.blobs.shape[1], analysis.blobs.ravel()[places]
     order = np.argsort(blobs - analysis.areas[regions].astype(float) / 2)
     regions, blobs = regions[order], blobs[order]
     turn = np.arange(len(blobs)) - np.searchsorted(blobs, blobs)
