@@ -163,7 +163,7 @@ def scaling() -> None:
                     measured += command(verb, path, *[out] * (verb == "export"), *options)
             print(
                 "scaling: {} {}: {:.1f} s, {:.0f} MB → {:.1f} s, {:.0f} MB".format(
-                    verb, option, *measured
+                    verb, " ".join(options), *measured
                 )
             )
 

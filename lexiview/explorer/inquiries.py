@@ -128,4 +128,5 @@ def regions_of_word(explorer: Explorer, word: int) -> Ints:
     regions, blobs = regions[order], blobs[order]
     turn = np.arange(len(blobs)) - np.searchsorted(blobs, blobs)
     early = np.flatnonzero(turn < (_CROPS if explorer.project.has_photos else 1))
-    return regions[early[np.lexsort((-model.table[word, blobs[early]], turn[early]))[:_CROPS]]]
+    best = np.lexsort((-model.table[word, blobs[early]], turn[early]))[:_CROPS]
+    return np.asarray(regions[early[best]])
