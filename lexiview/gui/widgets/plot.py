@@ -29,12 +29,14 @@ class PlotPanel(ChartPanel):
         """Whether to show every word, rather than as many as can be named."""
         self._items: list[Any] = []
         self._selected: int | None = None
-        self._ranges: object = None
+        self._domain: object = None
+        self._span: object = None
         self._band = pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None))
         self._marker = pg.InfiniteLine()
         for item in (self._band, self._marker):
             self.axes.addItem(item, ignoreBounds=True)
         self.axes.clicked.connect(self._click)
+        self.axes.box.sigXRangeChanged.connect(lambda *_: self._fit_height())
         self.axes.resized.connect(self.frame_words)
 
     def show_plot(self, plot: Plot, selected: int | None = None, notes: Sequence[str] = ()) -> None:
@@ -92,26 +94,31 @@ class PlotPanel(ChartPanel):
         return np.log10(np.maximum(plot.x, 1)) if plot.log_x else plot.x.astype(float)
 
     def _set_ranges(self, plot: Plot, x: Floats) -> None:
-        values = np.concatenate([np.empty(0), *(series.values for series in plot.series)]).astype(
-            float
-        )
+        if self._domain != (domain := (plot.categories, len(x), plot.x[-1:].tolist())):
+            self._domain, axes = domain, self.axes
+            axes.box.setMouseEnabled(x=plot.categories is not None, y=False)
+            ticks = [[(power, f"{10**power:,}") for power in range(6)]] if plot.log_x else None
+            axes.bottom.setTicks(ticks)
+            if plot.categories is None:
+                axes.box.setXRange(x[0], x[-1], padding=0.09 if plot.log_x else 0.03)
+            self.frame_words()
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        """To the values in sight, so that the rare words' bars can be read too."""
+        if (plot := self.plot) is None:
+            return
+        (left, right), x = self.axes.box.viewRange()[0], self._positions(plot)
+        seen = (x > left - 0.5) & (x < right + 0.5)
+        values = np.concatenate([np.empty(0), *(series.values[seen] for series in plot.series)])
         values = values[np.isfinite(values)]
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
-        low, high = (0, high or 1) if plot.categories is not None else (low, high)
-        if self._ranges != (
-            ranges := (low, high, plot.categories, len(x), plot.x_label, plot.x[-1:].tolist())
-        ):
-            fresh = not isinstance(self._ranges, tuple) or self._ranges[2:] != ranges[2:]
-            self._ranges, axes = ranges, self.axes
-            margin = 0.06 * (high - low) or 1
-            axes.box.setYRange(low - margin * (plot.categories is None), high + margin, padding=0)
-            if fresh:
-                axes.box.setMouseEnabled(x=plot.categories is not None, y=False)
-                ticks = [[(power, f"{10**power:,}") for power in range(6)]] if plot.log_x else None
-                axes.bottom.setTicks(ticks)
-                if plot.categories is None:
-                    axes.box.setXRange(x[0], x[-1], padding=0.09 if plot.log_x else 0.03)
-                self.frame_words()
+        margin = 0.06 * (high - low) or 1
+        span = (low - margin, high + margin) if plot.categories is None else (0, 1.06 * high or 1)
+        if span != self._span:
+            self._span = span
+            self.axes.box.setYRange(*span, padding=0)
+            self._band.setOpts(height=[span[1]])
 
     def frame_words(self) -> None:
         plot, axes = self.plot, self.axes
@@ -133,7 +140,6 @@ class PlotPanel(ChartPanel):
         if selected is not None:
             band = {
                 "x": [selected],
-                "height": [self.axes.box.viewRange()[1][1]],
                 "brush": QColor(look.soft),
             }
             if any(self._band.opts[key] != value for key, value in band.items()):
