@@ -156,8 +156,10 @@ def scaling() -> None:
         }
         for kind, verb, option in jobs:
             measured = []
-            # These draw large pictures, so they take the test images alone: a tenth of each set.
-            options = [option] + ["--split=test"] * option.endswith(("overlays", "html"))
+            # These write the most, so they take the test images alone: a tenth of each set.
+            options = [option] + ["--split=test"] * option.endswith(
+                ("labelme", "crops", "overlays", "html")
+            )
             for path in paths[kind]:
                 with TemporaryDirectory() as out:
                     measured += command(verb, path, *[out] * (verb == "export"), *options)
