@@ -117,9 +117,9 @@ class Window(QMainWindow):
         if isinstance(geometry := self.preferences.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
         self._laid_out = False
+        self._frame_drawn: object = None
         self._look: object = None
         self.arrange()
-        self._refresh()
 
     @cached_property
     def builder(self) -> "Builder":
@@ -185,7 +185,7 @@ class Window(QMainWindow):
         self.toolbar.present(presenting)
         self.statusBar().setVisible(not presenting)
         self.workspace.arrange(presenting, self.commands["large_chart"].isChecked())
-        self._redraw.start()
+        self._refresh()
 
     def join(self, seconds: float) -> bool:
         """After closing: whether every worker has ended within this time."""
@@ -239,13 +239,15 @@ class Window(QMainWindow):
             self._idle.start()
 
     def _changed(self) -> None:
-        if self.explorer.frame is None and self.workspace.isVisible():
-            # At once, so that no view is painted or clicked with another project's numbers.
-            self._refresh()
         self._redraw.start()
+        if self.explorer.frame is not self._frame_drawn:
+            # At once, so that no view is painted or clicked with another frame's numbers.
+            self._refresh()
 
     def _refresh(self) -> None:
         explorer, frame = self.explorer, self.explorer.frame
+        self._frame_drawn = frame
+        self._redraw.stop()
         for name, action in self.commands.items():
             action.setEnabled(bool(COMMANDS[name].enabled(self)))
         if not explorer.fitting.busy:
