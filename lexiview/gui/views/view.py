@@ -75,8 +75,8 @@ class View(QFrame):
             self.notice.clear()
         elif self.isVisible():
             self.prepare()
-            if not self.is_current:
-                self._drawn = self._everything()
+            if (inputs := self._everything()) != self._drawn:
+                self._drawn = inputs
                 reason = self.draw()
                 self.notice.setText(reason or "")
                 self._pages.setCurrentIndex(0 if reason else 1)
