@@ -56,9 +56,9 @@ KINDS = {
     "align-bw": Kind("Align B→W", "Alignment counts, blobs to words", "counts.fit_forward", True),
     "align-wb": Kind("Align W→B", "Alignment counts, words to blobs", "counts.fit_reverse", True),
     "align-sum": Kind("Align sum", "Alignment counts, both ways", "counts.fit_both", True),
-    "ibm2": Kind("Model 2", "IBM Model 2, which adds positions", "alignment.fit_ibm2", **_THOT),
-    "hmm": Kind("HMM", "The HMM alignment model", "alignment.fit_hmm", **_THOT),
-    "ibm4": Kind("Model 4", "IBM Model 4, on Model 1 and the HMM", "alignment.fit_ibm4", **_THOT),
+    "ibm2": Kind("Model 2", "IBM Model 2, which adds positions", "thot_models.fit_ibm2", **_THOT),
+    "hmm": Kind("HMM", "The HMM alignment model", "thot_models.fit_hmm", **_THOT),
+    "ibm4": Kind("Model 4", "IBM Model 4, on Model 1 and the HMM", "thot_models.fit_ibm4", **_THOT),
 }
 
 MODIFIERS = {

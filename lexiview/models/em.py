@@ -15,7 +15,7 @@ from numba import njit
 
 from lexiview.arrays import Bools, Floats, Ints, Sparse
 from lexiview.models.data import spans
-from lexiview.models.lanes import LANES, Lanes, add_up, arrange, interleave
+from lexiview.models.short_sums import SIMD_WIDTH, ShortSums, add_up, arrange, interleave
 from lexiview.progress import Progress, silent
 
 # Cells are held above this. Denormal numbers are slow, and a cell at 0 could never recover.
@@ -27,9 +27,9 @@ _TERMS_BETWEEN_REPORTS = 50_000_000
 class Cooccurrences:
     """A corpus in the kernel's layout. A pair is one keyword of one image."""
 
-    pair_sums: Lanes
+    pair_sums: ShortSums
     """For each pair, the cells of its word and its image's blobs."""
-    cell_sums: Lanes
+    cell_sums: ShortSums
     """For each cell, the pairs that it is in."""
     weights: Floats
     """(pair slots,): w[i,j], or 0 for padding."""
@@ -49,7 +49,7 @@ class Cooccurrences:
         pairs = targets.tocsc().tocoo()
         lengths = np.diff(token_starts)[pairs.row]
         pair_slots, pair_groups, pair_steps = arrange(pairs.col, lengths, word_count)
-        weights = np.zeros(pair_groups[-1] * LANES, np.float32)
+        weights = np.zeros(pair_groups[-1] * SIMD_WIDTH, np.float32)
         weights[pair_slots] = pairs.data * (lengths > 0)
 
         # A link joins a pair to the cell of one of its image's blobs.
@@ -58,17 +58,21 @@ class Cooccurrences:
         link_cells, cell_words, cell_blobs = _find_cells(links, link_blobs, blob_count)
         cell_lengths = np.bincount(link_cells)
         cell_slots, cell_groups, cell_steps = arrange(cell_words, cell_lengths, word_count)
-        blobs = np.full(cell_groups[-1] * LANES, blob_count, np.uint32)
+        blobs = np.full(cell_groups[-1] * SIMD_WIDTH, blob_count, np.uint32)
         blobs[cell_slots] = cell_blobs
 
         # Narrow indices keep a corpus of Corel5k's size inside the processor's cache.
-        widest = LANES * max(np.diff(pair_groups).max(), np.diff(cell_groups).max())
+        widest = SIMD_WIDTH * max(np.diff(pair_groups).max(), np.diff(cell_groups).max())
         dtype = np.uint16 if widest < 2**16 else np.uint32
-        pair_sums = Lanes(pair_groups, pair_steps, np.zeros(pair_steps[-1] * LANES, dtype))
-        cell_sums = Lanes(cell_groups, cell_steps, np.zeros(cell_steps[-1] * LANES, dtype))
+        pair_sums = ShortSums(pair_groups, pair_steps, np.zeros(pair_steps[-1] * SIMD_WIDTH, dtype))
+        cell_sums = ShortSums(cell_groups, cell_steps, np.zeros(cell_steps[-1] * SIMD_WIDTH, dtype))
         of_pair, of_cell = np.repeat(pair_slots, lengths), cell_slots[link_cells]
-        interleave(of_pair, of_cell - np.repeat(cell_groups[:-1] * LANES, links), *pair_sums[1:])
-        interleave(of_cell, of_pair - np.repeat(pair_groups[:-1] * LANES, links), *cell_sums[1:])
+        interleave(
+            of_pair, of_cell - np.repeat(cell_groups[:-1] * SIMD_WIDTH, links), *pair_sums[1:]
+        )
+        interleave(
+            of_cell, of_pair - np.repeat(pair_groups[:-1] * SIMD_WIDTH, links), *cell_sums[1:]
+        )
         seen = np.bincount(cell_blobs, minlength=blob_count) > 0
         return cls(pair_sums, cell_sums, weights, blobs, seen)
 
@@ -138,13 +142,13 @@ def _find_cells(links: Ints, link_blobs: Ints, blob_count: int) -> tuple[Ints, I
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _iterate(
-    pair_sums: Lanes, cell_sums: Lanes, weights: Floats, all_blobs: Ints,
+    pair_sums: ShortSums, cell_sums: ShortSums, weights: Floats, all_blobs: Ints,
     all_cells: Floats, all_excess: Floats, scale: Floats, u: Floats, v: Floats,
     alpha: float, iterations: int,
 ) -> None:  # fmt: skip
     """Goes word by word, so that all it gathers from is in the first-level cache."""
     index = np.uint64
-    room = len(v) + len(weights) + 2 * LANES
+    room = len(v) + len(weights) + 2 * SIMD_WIDTH
     row, shares = np.zeros(room, np.float32), np.zeros(room, np.float32)
     sums, totals = np.zeros(room, np.float32), np.zeros(len(scale), np.float32)
     for _ in range(iterations):
@@ -152,8 +156,8 @@ def _iterate(
         for k in range(len(v)):
             v_total += v[k]
         for j in range(len(u)):
-            first = cell_sums.groups[j] * LANES
-            width = cell_sums.groups[j + 1] * LANES - first
+            first = cell_sums.groups[j] * SIMD_WIDTH
+            width = cell_sums.groups[j + 1] * SIMD_WIDTH - first
             for n in range(width):
                 sums[n] = scale[all_blobs[index(first + n)]]
             for n in range(width):
@@ -174,8 +178,8 @@ def _iterate(
             u_peak = max(u_peak, u[j])
 
             add_up(pair_sums, j, row, sums)
-            pair = pair_sums.groups[j] * LANES
-            for n in range(pair_sums.groups[j + 1] * LANES - pair):
+            pair = pair_sums.groups[j] * SIMD_WIDTH
+            for n in range(pair_sums.groups[j + 1] * SIMD_WIDTH - pair):
                 shares[n + 1] = weights[index(pair + n)] / max(sums[n], _FLOOR)
 
             add_up(cell_sums, j, shares, sums)
@@ -212,6 +216,6 @@ def _spread(
         for k in range(len(v)):
             value = u[j] * v[k]
             table[j, k] = value if value > _FLOOR else 0
-        for n in range(groups[j] * LANES, groups[j + 1] * LANES):
+        for n in range(groups[j] * SIMD_WIDTH, groups[j + 1] * SIMD_WIDTH):
             if blobs[n] < len(v):
                 table[j, blobs[n]] = max(cells[n] * scale[blobs[n]], _FLOOR)

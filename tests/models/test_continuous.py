@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize, sparse
 
 from lexiview.errors import Cancelled, LexiViewError
-from lexiview.models.continuous import alignment, fit, fitting, kernel
+from lexiview.models.continuous import fit, fitting, kernel, multiple_instance
 from lexiview.models.data import Features, Images, Training, keyword_matrix
 from lexiview.models.interface import UNLABELLED, Settings
 from lexiview.models.scoring import best_words
@@ -75,7 +75,7 @@ def model():
 @pytest.mark.parametrize("learned", [True, False], ids=["embeddings", "mixed units"])
 def test_regions_and_images_get_their_words_from_keywords_alone(learned):
     model, test = scenes(90, 1, learned=learned).fit(), scenes(40, 2, learned=learned)
-    assert model.unlabelled < 0.05
+    assert model.null_share < 0.05
     assert (test.labels(model) == test.truth).mean() > 0.95
     best = np.array(model.words)[best_words(model.image_scores(test.images))[0]]
     assert all(set(row) <= set(five) for row, five in zip(test.keywords, best, strict=True))
@@ -86,7 +86,7 @@ def test_regions_and_images_get_their_words_from_keywords_alone(learned):
 def test_untagged_scenery_stays_unlabelled(objects, aligned):
     model, test = scenes(90, 1, objects, objects).fit(), scenes(40, 2, objects, objects)
     expected = np.where(np.isin(test.truth, objects), test.truth, "")
-    assert model.unlabelled >= 0.4
+    assert model.null_share >= 0.4
     assert (test.labels(model, aligned) == expected).mean() > 0.9
 
 
@@ -112,7 +112,7 @@ def test_a_lone_keyword_does_not_learn_a_backdrop_that_no_other_photo_has():
 def test_the_user_overrules_the_null_share():
     training = scenes(60, 1, OBJECTS)
     models = [training.fit(share) for share in (0, 0.2, 0.6, 1)]
-    assert [model.unlabelled for model in models] == [0, 0.2, 0.6, 1]
+    assert [model.null_share for model in models] == [0, 0.2, 0.6, 1]
     for aligned in (False, True):
         left = [(training.labels(model, aligned) == "").mean() for model in models]
         assert left == sorted(left)
@@ -120,7 +120,7 @@ def test_the_user_overrules_the_null_share():
 
 
 def test_a_fit_repeats_exactly_when_given_its_own_null_share(model):
-    again = scenes(90, 1).fit(model.unlabelled)
+    again = scenes(90, 1).fit(model.null_share)
     for field in fields(model):
         assert np.array_equal(getattr(model, field.name), getattr(again, field.name))
 
@@ -217,7 +217,7 @@ def test_the_kernel_gives_the_documented_objective_and_its_gradient():
         return -counts[0] @ np.log(in_image) - 0.2 * np.log(p @ (counts[0] > 0)).mean()
 
     weights, gradient = random.normal(size=(4, 4)).astype("f"), np.zeros((4, 4))
-    loss = alignment._accumulate(
+    loss = multiple_instance._accumulate(
         vectors, priors.astype("f", "C"), kinds, np.int64([0, 4]), words, counts, weights, gradient
     )
     flat = weights.ravel().astype(float)

@@ -1,4 +1,4 @@
-"""Training images as the alignment sees them: bags of regions, and what is said of each bag."""
+"""Training images for multiple-instance learning: bags of regions, with candidate labels."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class Bags:
     shortlists: Ints
     """(images, places): the words that compete for the image's regions, NULL last."""
     counts: Floats
-    """(images, places): how often the image says each of them."""
+    """(images, places): the weight of each among the bag's labels."""
 
 
 def make_bags(
@@ -61,7 +61,7 @@ def make_bags(
 
 
 def _null_counts(training: Training, unlabelled: float) -> Floats:
-    """(images,): how often each image says NULL."""
+    """(images,): the weight of NULL among each bag's labels."""
     keywords = np.diff(training.keyword_starts)
     share = min(unlabelled, _MOST_UNLABELLED)
     # Where photos have several keywords, one that is tagged only "dog" has left something out.

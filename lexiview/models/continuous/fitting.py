@@ -4,9 +4,9 @@ import numpy as np
 
 from lexiview.arrays import Ints
 from lexiview.errors import LexiViewError
-from lexiview.models.continuous.alignment import learn_weights
 from lexiview.models.continuous.bags import make_bags
 from lexiview.models.continuous.model import ContinuousModel
+from lexiview.models.continuous.multiple_instance import learn_weights
 from lexiview.models.continuous.presence import learn_presence
 from lexiview.models.continuous.spaces import learn_spaces
 from lexiview.models.continuous.untagged import judge_unlabelled
@@ -50,7 +50,7 @@ def fit(training: Training, settings: Settings, progress: Progress) -> Continuou
         **vars(presence),
         words=training.words,
         weights=learn_weights(bags, len(training.words) + 1, progress),
-        unlabelled=unlabelled,
+        null_share=unlabelled,
     )
 
 

@@ -17,10 +17,10 @@ SHORTLIST = 40
 
 _RARITY = 0.5
 """Scores are divided by a word's frequency to this power, which gives rare words their turn."""
-_CLAIM = 0.34
+_MAX_POOLING = 0.34
 """The weight of the regions' evidence in a word's log odds; see `Presence.log_odds`."""
-_KINSHIP = 5.0
-"""Regions of one image share their evidence, with weight exp(_KINSHIP * (cosine - 1))."""
+_AFFINITY = 5.0
+"""Regions of one image share their evidence, with weight exp(_AFFINITY * (cosine - 1))."""
 _RIVAL = 0.3
 """An aligned keyword explains a region if it has this share of the best word's probability."""
 _LIFT = 0.8
@@ -51,8 +51,13 @@ class ContinuousModel(Model, Presence):
 
     The last row, which UNLABELLED indexes, is NULL's.
     """
-    unlabelled: float
-    """NULL's share of what a training image says, from 0 to 1."""
+    null_share: float
+    """NULL's share of a training image's labels, from 0 to 1."""
+
+    @property
+    def unlabelled(self) -> float:
+        """The value of the `unlabelled` option that gives this model."""
+        return self.null_share
 
     def image_scores(self, images: Images) -> Floats:
         scores = np.zeros((len(images), len(self.words)))
@@ -93,15 +98,15 @@ class ContinuousModel(Model, Presence):
             vectors = self.regions(chunk, features)
             for row in np.flatnonzero(np.diff(chunk.starts)):
                 words = shortlist(presence[row], given[row], SHORTLIST)
-                listed, said = words[:-1], given[row, words[:-1]] > 0
+                listed, tagged = words[:-1], given[row, words[:-1]] > 0
                 p, null = self._translate(vectors[chunk.starts[row] : chunk.starts[row + 1]], words)
 
-                # A word that some region claims is likelier to be in the image...
-                claim = np.zeros(len(self.words))
-                claim[listed] = (p * (1 - null)).max(axis=0)
-                chance = special.expit(log_odds[row] + _CLAIM * np.log(claim + 1e-3))
+                # A word that fits some region is likelier to be in the image...
+                pooled = np.zeros(len(self.words))
+                pooled[listed] = (p * (1 - null)).max(axis=0)
+                chance = special.expit(log_odds[row] + _MAX_POOLING * np.log(pooled + 1e-3))
                 # ...and a word that is in the image is likelier to be a region's.
-                p *= np.where(said, 1, np.sqrt(chance[listed])) * self._rarity[listed]
+                p *= np.where(tagged, 1, np.sqrt(chance[listed])) * self._rarity[listed]
                 p *= (1 - null) / np.maximum(p.sum(axis=1, keepdims=True), 1e-300)
 
                 image = rows.start + row
@@ -110,15 +115,15 @@ class ContinuousModel(Model, Presence):
                     slice(*images.starts[image : image + 2]),
                     chance * self._rarity,
                     words,
-                    np.append(said, False),
+                    np.append(tagged, False),
                     np.hstack([p, null]),
                 )
 
     def _translate(self, vectors: Floats, words: Ints) -> tuple[Floats, Floats]:
         """One image's p(word | region, not NULL), and its (regions, 1) p(NULL | region)."""
-        shared = special.softmax(_KINSHIP * vectors @ vectors.T, axis=1) @ vectors
+        shared = special.softmax(_AFFINITY * vectors @ vectors.T, axis=1) @ vectors
         logits = shared @ self.weights[words, :-1].T + self.weights[words, -1]
-        null = special.softmax(logits, axis=1)[:, -1:] * (self.unlabelled > 0)
+        null = special.softmax(logits, axis=1)[:, -1:] * (self.null_share > 0)
         return special.softmax(logits[:, :-1], axis=1), null
 
     def _align(self, reading: _Reading) -> Ints:
@@ -126,7 +131,7 @@ class ContinuousModel(Model, Presence):
         p = reading.p
         # Each keyword is somewhere in the image, however faint the evidence for a rare one.
         own = np.where(reading.keywords, p / (p.max(axis=0) + 1e-300) ** _LIFT, -1)
-        rival = np.maximum(p[:, -1], min(10 * self.unlabelled, _RIVAL) * p.max(axis=1))
+        rival = np.maximum(p[:, -1], min(10 * self.null_share, _RIVAL) * p.max(axis=1))
         return np.where(own.max(axis=1) < rival, UNLABELLED, own.argmax(axis=1))
 
 

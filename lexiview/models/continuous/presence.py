@@ -41,15 +41,15 @@ class Presence(Spaces):
         return np.asarray(near @ self.coefficients)
 
     def log_odds(self, presence: Floats) -> Floats:
-        """(images, words): of each word being a keyword, if some region claims it fully.
+        """(images, words): of each word being a keyword, if it fits some region fully.
 
         The weights are those of a logistic regression on held-out training images.
         """
         commonness = np.log(np.maximum(self.frequency, 1))
-        evidence = 1.8 * np.arcsinh(10 * presence) + 4.2 * self._company(presence)
+        evidence = 1.8 * np.arcsinh(10 * presence) + 4.2 * self._cooccurrence(presence)
         return np.asarray(evidence - 0.2 * commonness - 2.1)
 
-    def _company(self, presence: Floats) -> Floats:
+    def _cooccurrence(self, presence: Floats) -> Floats:
         """(images, words), at most 0: whether a word goes with the others that an image shows.
 
         Exemplars are compared with the image by their words. A word scores the cosine of the

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from lexiview.errors import Cancelled, LexiViewError
-from lexiview.models import alignment
+from lexiview.models import thot_models
 from lexiview.models.interface import Settings
 
 pytest.importorskip("thot")
 
-FITS = [alignment.fit_ibm2, alignment.fit_hmm, alignment.fit_ibm4]
+FITS = [thot_models.fit_ibm2, thot_models.fit_hmm, thot_models.fit_ibm4]
 # Only their order tells sun from moon: the two always appear together.
 ROWS = [
     ("sky sea", [0, 1]),
@@ -44,16 +44,16 @@ def test_order_settles_what_cooccurrence_cannot(fit, training_of, capfd):
 
 
 def test_no_iterations_leave_the_uniform_table(training_of):
-    table = alignment.fit_hmm(training_of(ROWS, 5), Settings(iterations=0)).table
+    table = thot_models.fit_hmm(training_of(ROWS, 5), Settings(iterations=0)).table
     np.testing.assert_allclose(table, 0.2, rtol=1e-6)
 
 
 def test_the_longest_image_is_learnt_from_and_a_longer_one_refused(training_of):
-    rows = [("sky", [0] * alignment.LONGEST), ("sea", [1])]
-    model = alignment.fit_ibm4(training_of(rows, 2), Settings(iterations=2))
+    rows = [("sky", [0] * thot_models.LONGEST), ("sea", [1])]
+    model = thot_models.fit_ibm4(training_of(rows, 2), Settings(iterations=2))
     assert [model.words[j] for j in model.blob_words] == ["sky", "sea"]
     with pytest.raises(LexiViewError, match="at most 200 blobs an image"):
-        alignment.fit_hmm(training_of([("sky", [0] * 201)], 1), Settings("hmm"))
+        thot_models.fit_hmm(training_of([("sky", [0] * 201)], 1), Settings("hmm"))
 
 
 def test_cancelling_ends_the_worker(training_of, workers):
@@ -62,12 +62,12 @@ def test_cancelling_ends_the_worker(training_of, workers):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        alignment.fit_ibm4(training_of(ROWS, 5), Settings(iterations=10**9), cancel_once_running)
+        thot_models.fit_ibm4(training_of(ROWS, 5), Settings(iterations=10**9), cancel_once_running)
     assert workers[0].returncode not in (None, 0)
 
 
 def test_a_worker_that_dies_gives_a_message(training_of, workers):
     with pytest.raises(LexiViewError, match="sil-thot stopped"):
-        alignment.fit_hmm(
+        thot_models.fit_hmm(
             training_of(ROWS, 5), Settings(iterations=10**9), lambda *_: workers[0].kill()
         )

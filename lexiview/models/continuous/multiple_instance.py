@@ -1,4 +1,4 @@
-"""Learning p(word | region) from image keywords alone.
+"""Multiple-instance learning of p(word | region): an image is a bag, labelled by its keywords.
 
 p(word | region) is a softmax, over the image's shortlist of words and NULL, of a linear function
 of the region's vector. With p(j | image) a weighted mean of p(j | region) over the image's regions,
@@ -27,11 +27,11 @@ _CHUNK = 4096
 
 def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
     """(words, dimensions + 1): each word's weights and then its bias. `words` includes NULL."""
-    said = np.bincount(bags.shortlists.ravel(), bags.counts.ravel(), words)
+    totals = np.bincount(bags.shortlists.ravel(), bags.counts.ravel(), words)
     decay = np.zeros((words, bags.vectors.shape[1] + 1))
-    decay[:, :-1] = _DECAY * np.sqrt(said + 1)[:, None]
+    decay[:, :-1] = _DECAY * np.sqrt(totals + 1)[:, None]
     # Steps are measured against each word's curvature, so rare words learn as fast as common ones.
-    step = (said[:, None] + 5) ** -0.5 * np.where(decay > 0, 1, 0.3)
+    step = (totals[:, None] + 5) ** -0.5 * np.where(decay > 0, 1, 0.3)
     done = 0
 
     def objective(position: Floats) -> tuple[float, Floats]:
@@ -120,7 +120,7 @@ def _softmax(bag: Floats, words: Ints, weights: Floats) -> Floats:
 def _differentiate(p: Floats, priors: Floats, kinds: Ints, count: Floats) -> float:
     """One image's negated objective. Overwrites `p` with its gradient by the logits."""
     regions, places = p.shape
-    # As in an E step: how much of each word that the image says falls to each region.
+    # As in an E step: how much of each of the bag's labels falls to each region.
     shares = np.zeros((regions, places))
     explained = np.zeros(regions)
     loss = 0.0

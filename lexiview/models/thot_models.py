@@ -1,7 +1,7 @@
 """The alignment models that read order: IBM Model 2, the HMM and IBM Model 4, by sil-thot.
 
 sil-thot holds the interpreter lock for a whole pass over the corpus and cannot be interrupted,
-so it runs in a process of its own: `alignment_worker.py`.
+so it runs in a process of its own: `thot_worker.py`.
 """
 
 import os
@@ -74,7 +74,7 @@ def _fit(
 def _run_worker(arguments: list[str], steps: int, progress: Progress) -> None:
     # Not multiprocessing, whose child would run the top level of a user's script again.
     with subprocess.Popen(
-        [sys.executable, "-P", str(Path(__file__).with_name("alignment_worker.py")), *arguments],
+        [sys.executable, "-P", str(Path(__file__).with_name("thot_worker.py")), *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

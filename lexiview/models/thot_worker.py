@@ -1,4 +1,4 @@
-"""The process that runs sil-thot: `alignment_worker.py CORPUS TABLE ITERATIONS STAGE...`.
+"""The process that runs sil-thot: `thot_worker.py CORPUS TABLE ITERATIONS STAGE...`.
 
 Blobs are the source language and keywords the target. It prints a line after every iteration,
 which also ends it if nobody is listening any more.

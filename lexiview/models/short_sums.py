@@ -11,18 +11,18 @@ from numba import njit
 
 from lexiview.arrays import Floats, Ints
 
-LANES = 8
+SIMD_WIDTH = 8
 
 
-class Lanes(NamedTuple):
-    """Sums in groups of LANES. Each word has its own run of groups."""
+class ShortSums(NamedTuple):
+    """Sums in groups of SIMD_WIDTH. Each word has its own run of groups."""
 
     groups: Ints
     """(words + 1,): where each word's groups begin."""
     steps: Ints
     """(groups + 1,): where each group's rows of `terms` begin."""
     terms: Ints
-    """(steps × LANES,): 1 + the place of a value to add. 0 is padding, and adds nothing."""
+    """(steps × SIMD_WIDTH,): 1 + the place of a value to add. 0 is padding, and adds nothing."""
 
 
 def arrange(words: Ints, lengths: Ints, word_count: int) -> tuple[Ints, Ints, Ints]:
@@ -31,34 +31,38 @@ def arrange(words: Ints, lengths: Ints, word_count: int) -> tuple[Ints, Ints, In
         words.astype(np.int64) * (lengths.max(initial=0) + 1) - lengths, kind="stable"
     )
     counts = np.bincount(words, minlength=word_count)
-    groups = np.concatenate([[0], np.cumsum(-(-counts // LANES))])
-    shift = groups[:-1] * LANES - (np.cumsum(counts) - counts)
+    groups = np.concatenate([[0], np.cumsum(-(-counts // SIMD_WIDTH))])
+    shift = groups[:-1] * SIMD_WIDTH - (np.cumsum(counts) - counts)
     slots = np.empty(len(words), np.int64)
     slots[order] = np.arange(len(words)) + shift[words[order]]
-    padded = np.zeros(groups[-1] * LANES, np.int64)
+    padded = np.zeros(groups[-1] * SIMD_WIDTH, np.int64)
     padded[slots] = lengths
-    return slots, groups, np.concatenate([[0], np.cumsum(padded[::LANES])])
+    return slots, groups, np.concatenate([[0], np.cumsum(padded[::SIMD_WIDTH])])
 
 
 @njit(cache=True, nogil=True)
 def interleave(slots: Ints, places: Ints, steps: Ints, terms: Ints) -> None:
     """Fill `terms` so that the sum in slots[n] adds the value at places[n], for each n."""
-    filled = np.zeros((len(steps) - 1) * LANES, np.int32)
+    filled = np.zeros((len(steps) - 1) * SIMD_WIDTH, np.int32)
     for n in range(len(slots)):
         slot = slots[n]
-        terms[(steps[slot // LANES] + filled[slot]) * LANES + slot % LANES] = places[n] + 1
+        terms[(steps[slot // SIMD_WIDTH] + filled[slot]) * SIMD_WIDTH + slot % SIMD_WIDTH] = (
+            places[n] + 1
+        )
         filled[slot] += 1
 
 
 @njit(inline="always")
-def add_up(lanes: Lanes, word: int, values: Floats, sums: Floats) -> None:
+def add_up(layout: ShortSums, word: int, values: Floats, sums: Floats) -> None:
     """Write a word's sums of `values`, whose first entry is 0, to the start of `sums`."""
     # Unsigned indices spare Numba its check for negative ones.
     index = np.uint64
-    terms, steps, first = lanes.terms, lanes.steps, lanes.groups[word]
-    for group in range(first, lanes.groups[word + 1]):
+    terms, steps, first = layout.terms, layout.steps, layout.groups[word]
+    for group in range(first, layout.groups[word + 1]):
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = np.float32(0)
-        for at in range(steps[index(group)] * LANES, steps[index(group + 1)] * LANES, LANES):
+        for at in range(
+            steps[index(group)] * SIMD_WIDTH, steps[index(group + 1)] * SIMD_WIDTH, SIMD_WIDTH
+        ):
             s0 += values[terms[index(at)]]
             s1 += values[terms[index(at + 1)]]
             s2 += values[terms[index(at + 2)]]
@@ -67,7 +71,7 @@ def add_up(lanes: Lanes, word: int, values: Floats, sums: Floats) -> None:
             s5 += values[terms[index(at + 5)]]
             s6 += values[terms[index(at + 6)]]
             s7 += values[terms[index(at + 7)]]
-        at = (group - first) * LANES
+        at = (group - first) * SIMD_WIDTH
         sums[index(at)], sums[index(at + 1)] = s0, s1
         sums[index(at + 2)], sums[index(at + 3)] = s2, s3
         sums[index(at + 4)], sums[index(at + 5)] = s4, s5
