@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from skimage.color import rgb2lab
 
+from lexiview.palette import SIGHTS
+
 FIRST = ("56b4e9", "009e73", "f0e442", "0072b2", "e69f00", "cc79a7", "d55e00")
-PROTAN = [[0.1124, 0.8876, 0], [0.1124, 0.8876, 0], [0.004, -0.004, 1]]
-DEUTAN = [[0.2928, 0.7072, 0], [0.2928, 0.7072, 0], [-0.0223, 0.0223, 1]]
 
 
 def main() -> None:
@@ -23,10 +23,7 @@ def main() -> None:
     colours = np.concatenate([[list(bytes.fromhex(code)) for code in FIRST], grid[usable]])
     linear = (colours / 255) ** 2.2
     seen = np.array(
-        [
-            rgb2lab(np.clip(linear @ np.transpose(sight), 0, 1) ** (1 / 2.2))
-            for sight in (np.eye(3), PROTAN, DEUTAN)
-        ]
+        [rgb2lab(np.clip(linear @ np.transpose(sight), 0, 1) ** (1 / 2.2)) for sight in SIGHTS]
     )
     nearest, lines = np.full(len(colours), np.inf), []
     for place in range(256):
