@@ -25,8 +25,7 @@ from lexiview.progress import silent
 from lexiview.project.workers import core_count
 from lexiview.vision.learned import PATCH
 from lexiview.vision.learned.describe import LONG_SIDE, describe, patch_grid, prepare
-from lexiview.vision.learned.network import run_network
-from lexiview.vision.learned.weights import REPOSITORY, REVISION
+from lexiview.vision.learned.network import WEIGHTS, run_network
 
 MEAN, DEVIATION = torch.tensor([0.485, 0.456, 0.406]), torch.tensor([0.229, 0.224, 0.225])
 
@@ -61,7 +60,9 @@ def main() -> None:
     paths = paths[:: max(len(paths) // options.photos, 1)][: options.photos]
     photos = [load_photo(path, LONG_SIDE).pixels for path in paths]
 
-    model = Dinov2Model.from_pretrained(REPOSITORY, revision=REVISION, dtype=torch.float32).eval()
+    model = Dinov2Model.from_pretrained(
+        WEIGHTS.repository, revision=WEIGHTS.revision, dtype=torch.float32
+    ).eval()
     times = []
     for own_threads in {1, options.cores}:
         torch.set_num_threads(own_threads)

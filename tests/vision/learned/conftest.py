@@ -2,12 +2,12 @@ import pytest
 
 from lexiview.errors import LexiViewError
 from lexiview.progress import silent
-from lexiview.vision.learned.weights import load_weights
+from lexiview.vision.learned.network import WEIGHTS
 
 
 @pytest.fixture(scope="session")
 def official_weights():
     try:
-        return load_weights(None, silent)
+        return WEIGHTS.load(None, silent)
     except LexiViewError as error:
         pytest.skip(str(error))

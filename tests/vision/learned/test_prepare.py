@@ -5,8 +5,9 @@ import pytest
 
 from lexiview.errors import Cancelled, LexiViewError
 from lexiview.progress import silent
-from lexiview.vision.learned import network, weights
 from lexiview.vision.learned.describe import prepare
+from lexiview.vision.learned.network import WEIGHTS
+from lexiview.vision.networks import network, weights
 
 
 @pytest.fixture
@@ -19,17 +20,22 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def folder(official_weights, tmp_path):
     """A folder with the official weights, and a name that is not ASCII."""
-    source = weights.locate_weights(None, silent)
+    source = WEIGHTS.find()
     (tmp_path / "poids é").mkdir()
     (tmp_path / "poids é" / weights.FILE).write_bytes(source.read_bytes())
     return tmp_path / "poids é"
+
+
+def download_with(download, monkeypatch):
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
 
 
 def go_offline(monkeypatch):
     def refuse(*arguments, **options):
         raise ConnectionError("no route")
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    download_with(refuse, monkeypatch)
 
 
 def test_offline_without_weights_offers_the_ways_out(cache, monkeypatch):
@@ -49,8 +55,7 @@ def test_a_folder_serves_offline_and_is_needed_only_once(folder, cache, monkeypa
 
 
 def test_a_gpu_gets_float_weights(folder, cache, monkeypatch):
-    providers = ["CUDAExecutionProvider", "CPUExecutionProvider"]
-    monkeypatch.setattr(network.onnxruntime, "get_available_providers", lambda: providers)
+    monkeypatch.setattr(network, "working_gpus", lambda: ["CUDAExecutionProvider"])
     prepare(folder, silent)
     (made,) = cache.iterdir()
     assert b"Quantize" not in made.read_bytes()
@@ -81,7 +86,7 @@ def test_a_stalled_download_shows_its_progress_and_can_be_cancelled(cache, monke
         if done == 30:
             raise Cancelled
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", stall)
+    download_with(stall, monkeypatch)
     with pytest.raises(Cancelled):
         prepare(None, cancel_at_thirty)
     release.set()
