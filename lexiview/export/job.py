@@ -49,7 +49,7 @@ class Job:
         The pictures that it saves are listed and credited. `change` says how they were altered.
         """
         project, rows = self.project, self.rows.tolist()
-        self._check_photos()
+        self.check_photos()
         stems = image_stems(project.names)
 
         def task(row: int) -> tuple[T, list[str], Credit]:
@@ -77,7 +77,7 @@ class Job:
                     yield result
         write_credits(self.draft, credited, change)
 
-    def _check_photos(self) -> None:
+    def check_photos(self) -> None:
         missing = []
         for done, row in enumerate(self.rows.tolist()):
             if done % 500 == 0:

@@ -36,7 +36,7 @@ def test_guesses_in_our_own_sidecars_are_not_learnt_from(tagged, tmp_path):
     project = lexiview.build(tagged, **RECIPE)
     lexiview.export_set(project, tmp_path / "out", "xmp", model="tm")
     shutil.copytree(tmp_path / "out" / "xmp", tagged, dirs_exist_ok=True)
-    assert "<dc:subject><rdf:Bag><rdf:li>" in (tagged / "untagged.png.xmp").read_text()
+    assert "<rdf:li>fox</rdf:li>" in (tagged / "untagged.png.xmp").read_text()
     assert lexiview.build(tagged).keywords == project.keywords
 
 
