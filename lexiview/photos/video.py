@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 MIN_GAP = 1.0
 """Seconds between keyframes, at least: in some formats every frame is one."""
 _TOLERANCE = 0.001
-_OPTIONS = {
-    # A playlist with a video's suffix would otherwise make FFmpeg open other files and URLs.
-    "format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,ogg",
-    "export_xmp": "1",
-}
+# A playlist with a video's suffix would otherwise make FFmpeg open other files and URLs.
+_OPTIONS = {"format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,ogg"}
+_WITH_XMP = (".mp4", ".m4v", ".mov")
+"""Only their demuxer knows the option that asks for XMP."""
 
 
 def keyframe_times(path: Path) -> Iterator[float]:
@@ -42,7 +41,10 @@ def keyframe_times(path: Path) -> Iterator[float]:
 def video_tags(path: Path) -> dict[str, str]:
     """The container's metadata, with its names in lower case."""
     with _open(path) as (container, _):
-        return {name.lower(): value for name, value in container.metadata.items()}
+        return {
+            name.lower(): value.encode(errors="surrogateescape").decode(errors="replace")
+            for name, value in container.metadata.items()
+        }
 
 
 def load_frame(path: Path, time: float) -> Image.Image:
@@ -85,10 +87,13 @@ def _open(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
         import av
     except ImportError as error:
         raise missing_extra(f"{path}: reading video", "video") from error
+    options = _OPTIONS | ({"export_xmp": "1"} if path.suffix.lower() in _WITH_XMP else {})
+    arguments: dict[str, Any] = {"container_options": options}
+    if int(av.__version__.partition(".")[0]) < 19:
+        # Later versions always do this, and refuse the argument.
+        arguments["metadata_errors"] = "surrogateescape"
     try:
-        with av.open(
-            str(path.absolute()), "r", container_options=_OPTIONS, metadata_errors="replace"
-        ) as container:
+        with av.open(str(path.absolute()), "r", **arguments) as container:
             if not container.streams.video:
                 raise LexiViewError(f"{path}: the file holds no video.")
             yield container, container.streams.video[0]

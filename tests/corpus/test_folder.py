@@ -115,6 +115,12 @@ def test_each_keyframe_loads_as_itself(video, name, codec):
         load_photo(entries[0].photo, time=9)
 
 
+def test_a_videos_tags_need_not_be_utf_8(video):
+    path = video("v.mkv", keywords="sky, cafX")
+    path.write_bytes(path.read_bytes().replace(b"cafX", b"caf\xe9"))
+    assert read_photos(path).entries[0].keywords == ("sky", "caf\ufffd")
+
+
 def test_a_phone_video_is_turned_upright(video, tmp_path):
     path = video("v.mp4")
     exiftool("-Rotation=90", path)
