@@ -9,7 +9,7 @@ from PIL import Image
 
 import lexiview
 from lexiview.locations import SAMPLE_PROJECT, cache_folder
-from lexiview.project.moving import save_as
+from lexiview.pipeline.relocation import save_as
 
 WORDS, BLOBS = 3000, 5000
 

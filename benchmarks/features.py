@@ -22,10 +22,10 @@ from lexiview.arrays import Floats, Pixels
 from lexiview.locations import SAMPLE_FOLDER
 from lexiview.photos.loader import load_photo
 from lexiview.progress import silent
-from lexiview.project.workers import core_count
 from lexiview.vision.learned import PATCH
 from lexiview.vision.learned.describe import LONG_SIDE, describe, patch_grid, prepare
 from lexiview.vision.learned.network import WEIGHTS, run_network
+from lexiview.workers import core_count
 
 MEAN, DEVIATION = torch.tensor([0.485, 0.456, 0.406]), torch.tensor([0.229, 0.224, 0.225])
 

@@ -13,12 +13,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from lexiview.corpus.entries import Entry
+from lexiview.corpus.readers import read_corpus
 from skimage import color, filters, graph, measure, segmentation
 from threadpoolctl import threadpool_limits
 
 from lexiview.arrays import Floats, Pixels
-from lexiview.corpus.entries import Entry
-from lexiview.corpus.readers import read_corpus
 from lexiview.models import catalogue
 from lexiview.models.data import Images, Training, blob_matrix, keyword_matrix
 from lexiview.models.interface import Settings

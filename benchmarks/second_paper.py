@@ -6,11 +6,11 @@ python -m benchmarks.second_paper
 import lexiview
 from benchmarks import corpora
 from lexiview.export.results import Results
-from lexiview.export.text import as_markdown
-from lexiview.labelling.charts import Sheet
 from lexiview.models.interface import Settings
-from lexiview.project.project import Project
-from lexiview.project.runs import parse_runs
+from lexiview.pipeline.project import Project
+from lexiview.pipeline.runs import parse_runs
+from lexiview.render.charts import Sheet
+from lexiview.render.text import as_markdown
 
 ITERATIONS = 5
 THREE = "colour", "texture", "edge"

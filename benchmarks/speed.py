@@ -21,7 +21,7 @@ import lexiview
 from benchmarks import corpora, kernel
 from lexiview.export.formats import FORMATS
 from lexiview.locations import SAMPLE_FOLDER
-from lexiview.project.moving import save_as
+from lexiview.pipeline.relocation import save_as
 
 # A process of its own, because a child starts with its parent's peak memory.
 MEASURING = """

@@ -112,7 +112,7 @@ class Bench:
         stalls = [self.longest_stall(commands[name].trigger) for name in tour]
         figures = {"stall, views and models": max(idle, *stalls)}
         from lexiview.export.request import Request
-        from lexiview.project.sources import from_source
+        from lexiview.pipeline.builds import from_source
 
         with TemporaryDirectory() as folder:
             request = Request(Path(folder, "out"), "coco" if project.has_photos else "csv")

@@ -9,12 +9,12 @@ from typing import Any
 from lexiview.export.destination import Report
 from lexiview.export.request import DEFAULT_MODEL, Request
 from lexiview.export.results import Results
-from lexiview.labelling.filters import Filter
-from lexiview.labelling.labels import LabelOptions
 from lexiview.models.interface import Settings
+from lexiview.pipeline.filters import Filter
+from lexiview.pipeline.labels import LabelOptions
+from lexiview.pipeline.project import Project, load
+from lexiview.pipeline.runs import parse_runs
 from lexiview.progress import Progress, silent
-from lexiview.project.project import Project, load
-from lexiview.project.runs import parse_runs
 from lexiview.vision.recipe import Recipe
 
 __all__ = ["annotate", "build", "evaluate", "export_set", "figures", "load"]
@@ -39,7 +39,7 @@ def build(
     the features, it amends an existing project's. Without `output` the project goes to the user's
     data folder.
     """
-    from lexiview.project.sources import from_source
+    from lexiview.pipeline.builds import from_source
 
     request = from_source(Path(source), _path(test), _path(output), progress)
     request = replace(

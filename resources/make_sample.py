@@ -4,11 +4,11 @@ import sqlite3
 from contextlib import closing
 
 import lexiview
-from lexiview.explorer.memory import Choices, remember
+from lexiview.explorer.saved_state import Choices, remember
 from lexiview.explorer.state import Selection
-from lexiview.labelling.prediction import Prediction
 from lexiview.locations import SAMPLE_FOLDER, SAMPLE_PROJECT
 from lexiview.models.interface import Settings
+from lexiview.pipeline.prediction import Prediction
 
 # A test photo on which TM gives the rocks to "water", and RTM hands them back.
 OPENING_PHOTO = "images/rocky-stream.jpg"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 import lexiview
-from lexiview.project.sample import sample_copy
+from lexiview.pipeline.sample import sample_copy
 from tests.stripes import RECIPE, make_stripes
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -123,7 +123,7 @@ def evaluate(
     from lexiview.export.destination import check_destination
     from lexiview.export.results import Results
     from lexiview.models.interface import Settings
-    from lexiview.project.runs import parse_runs
+    from lexiview.pipeline.runs import parse_runs
 
     project, intervals = lexiview.load(path, analysis), intervals or baseline is not None
     with reporting() as progress:
@@ -215,7 +215,7 @@ def download(
 ) -> None:
     """Fetch a public corpus, and print its folder."""
     from lexiview.cli.console import reporting, tell
-    from lexiview.corpus import download as downloads
+    from lexiview.sources import download as downloads
 
     with reporting() as progress:
         folder = downloads.download(corpus, output, progress)

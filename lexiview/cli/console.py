@@ -10,12 +10,12 @@ from rich import progress as bars
 from rich.console import Console
 from rich.table import Column, Table
 
-from lexiview.corpus.entries import Skipped
+from lexiview.document.entries import Skipped
 from lexiview.errors import EarlierExport
-from lexiview.export import text
 from lexiview.export.destination import Report
-from lexiview.labelling.charts import Sheet, shown
 from lexiview.progress import Progress
+from lexiview.render import text
+from lexiview.render.charts import Sheet, shown
 
 _SECONDS_BETWEEN_LINES = 5
 _UNLIMITED = 10_000

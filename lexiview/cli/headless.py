@@ -8,9 +8,9 @@ from lexiview.cli.console import print_sheet, reporting, tell, tell_skipped
 from lexiview.export.results import Results
 from lexiview.locations import SAMPLE_PROJECT
 from lexiview.models.interface import Settings
-from lexiview.project.database import SUFFIX
-from lexiview.project.runs import parse_runs
-from lexiview.project.sample import sample_copy
+from lexiview.pipeline.runs import parse_runs
+from lexiview.pipeline.sample import sample_copy
+from lexiview.store.database import SUFFIX
 
 
 def compare_models(path: Path | None) -> None:

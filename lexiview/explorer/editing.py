@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexiview.corpus.keywords import normalise
+from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
 from lexiview.explorer.explorer import Explorer
-from lexiview.labelling.labels import Labels
-from lexiview.project.corrections import REJECTED, Corrections
+from lexiview.pipeline.labels import Labels
+from lexiview.store.corrections import REJECTED, Corrections
 
 
 def regions_in_scope(explorer: Explorer, whole_blob: bool) -> list[int]:

@@ -10,21 +10,21 @@ import numpy as np
 
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
+from lexiview.explorer.background import BackgroundCache
 from lexiview.explorer.history import History
 from lexiview.explorer.lanes import Lane, Post
-from lexiview.explorer.memory import Choices
 from lexiview.explorer.opened import Opened, prepared
 from lexiview.explorer.predictions import Predictions
+from lexiview.explorer.saved_state import Choices
 from lexiview.explorer.state import Frame, Selection
-from lexiview.explorer.studies import Studies
-from lexiview.labelling.filters import Filter, select
-from lexiview.labelling.labels import Labels
-from lexiview.labelling.prediction import Prediction
 from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
 from lexiview.models.interface import Settings
+from lexiview.pipeline.filters import Filter, select
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
-from lexiview.project.corrections import Corrections
-from lexiview.project.project import Project
+from lexiview.store.corrections import Corrections
 
 _MB = 2**20
 
@@ -38,14 +38,16 @@ class Explorer:
         self.failed = failed
         self.fitting = Lane("fit", post, report)
         self.quick, self.slow = (
-            Studies(Lane(name, post, after=self.fitting), 256 * _MB, self.notify, failed)
+            BackgroundCache(Lane(name, post, after=self.fitting), 256 * _MB, self.notify, failed)
             for name in ("quick", "slow")
         )
-        self.photos = Studies(Lane("photos", post), 192 * _MB, self.notify, failed)
-        self.thumbnails = Studies(Lane("thumbnails", post), 96 * _MB, self._thumbnail_came, failed)
+        self.photos = BackgroundCache(Lane("photos", post), 192 * _MB, self.notify, failed)
+        self.thumbnails = BackgroundCache(
+            Lane("thumbnails", post), 96 * _MB, self._thumbnail_came, failed
+        )
         self._idling = Lane("idle", post, after=self.fitting)
-        self._studies = self.quick, self.slow, self.photos, self.thumbnails
-        self.lanes = self.fitting, self._idling, *(studies.lane for studies in self._studies)
+        self._caches = self.quick, self.slow, self.photos, self.thumbnails
+        self.lanes = self.fitting, self._idling, *(cache.lane for cache in self._caches)
 
         self.choices = Choices()
         self.frame: Frame | None = None
@@ -70,8 +72,8 @@ class Explorer:
     def close(self) -> None:
         self.fitting.cancel()
         self._idling.cancel()
-        for studies in self._studies:
-            studies.clear()
+        for cache in self._caches:
+            cache.clear()
         self.frame, self._go_to_first = None, False
         self.notify()
 
@@ -147,9 +149,9 @@ class Explorer:
         aligned = frame.labels.options.aligned
         if (ready := predictions.ready(settings)) and ready.has_regions(aligned):
             return ready
-        studies = self.quick if model in TRANSLATION_MODELS else self.slow
+        cache = self.quick if model in TRANSLATION_MODELS else self.slow
         work = partial(predictions.get, settings, aligned)
-        return studies.get(model, (settings, aligned), work, predictions.size // 4)
+        return cache.get(model, (settings, aligned), work, predictions.size // 4)
 
     def trio(self) -> tuple[Prediction, ...]:
         """Those of TM, NTM and RTM that are ready."""

@@ -1,8 +1,8 @@
 """Corrections with undo and redo. Each step is in the project file before it shows."""
 
 from lexiview.errors import LexiViewError
-from lexiview.project.corrections import Corrections
-from lexiview.project.project import Project
+from lexiview.pipeline.project import Project
+from lexiview.store.corrections import Corrections
 
 _DEPTH = 500
 

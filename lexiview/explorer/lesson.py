@@ -6,9 +6,9 @@ import numpy as np
 
 from lexiview.arrays import Bools, Ints
 from lexiview.explorer.predictions import Predictions
-from lexiview.labelling.prediction import Prediction
 from lexiview.models.interface import Settings
 from lexiview.models.scoring import common_words, hits
+from lexiview.pipeline.prediction import Prediction
 from lexiview.progress import Progress
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexiview.explorer.memory import Choices, recall
-from lexiview.project.corrections import Corrections
-from lexiview.project.moving import missing_photos
-from lexiview.project.project import Project, load
+from lexiview.explorer.saved_state import Choices, recall
+from lexiview.pipeline.project import Project, load
+from lexiview.pipeline.relocation import missing_photos
+from lexiview.store.corrections import Corrections
 
 
 @dataclass(frozen=True)

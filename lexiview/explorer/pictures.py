@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from lexiview.arrays import Pixels
-from lexiview.corpus.masks import load_mask
 from lexiview.errors import LexiViewError
 from lexiview.explorer.explorer import Explorer
-from lexiview.labelling.overlay import Stencil
-from lexiview.labelling.pictures import blank, crop, shown_pixels, shown_regions, shown_size
+from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
-from lexiview.project.project import Project
+from lexiview.render.overlay import Stencil
+from lexiview.render.tints import blank, crop, shown_pixels, shown_regions, shown_size
+from lexiview.sources.masks import load_mask
 from lexiview.vision.resize import resize_regions
 
 _CROP_SOURCE = 256

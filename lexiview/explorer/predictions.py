@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from lexiview.explorer.studies import Cache
-from lexiview.labelling.prediction import Prediction
+from lexiview.explorer.background import Cache
 from lexiview.models import translation
 from lexiview.models.interface import Settings
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
-from lexiview.project.project import Project
 
 _BUDGET = 400 * 2**20
 _SMALL = 10 * 2**20

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexiview.corpus.readers import find_test
 from lexiview.errors import LexiViewError
 from lexiview.photos.loader import load_photo
+from lexiview.pipeline.build import Build
+from lexiview.pipeline.builds import from_source
 from lexiview.progress import Progress
-from lexiview.project.build import Build
-from lexiview.project.sources import from_source
-from lexiview.project.workers import core_count
+from lexiview.sources.readers import find_test
 from lexiview.vision.recipe import Recipe
+from lexiview.workers import core_count
 
 # Seconds for one photo on one recent core, apart from decoding it.
 _ANALYSIS_SECONDS = {"patches": 0.12, "ncut": 0.03}

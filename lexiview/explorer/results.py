@@ -6,11 +6,11 @@ from functools import partial
 from lexiview.evaluation.comparison import Compared, compare
 from lexiview.evaluation.holdout import Evaluation
 from lexiview.evaluation.sweeps import Stage
-from lexiview.explorer import inquiries
+from lexiview.explorer import queries
 from lexiview.explorer.explorer import Explorer
 from lexiview.models.catalogue import TRANSLATION_MODELS, base_name, obstacle
 from lexiview.models.interface import Settings
-from lexiview.project.runs import Run
+from lexiview.pipeline.runs import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def results(explorer: Explorer) -> Results | None:
     runs, project, scored = listed(explorer), explorer.project, {}
     for run in reversed(runs):
         if run == run_on_screen(explorer):
-            evaluation = inquiries.evaluation(explorer)
+            evaluation = queries.evaluation(explorer)
         else:
             evaluation = explorer.slow.get(run, run, partial(run.evaluate, project))
         if evaluation:
@@ -81,6 +81,6 @@ def courses(explorer: Explorer) -> list[tuple[str, str, tuple[Stage, ...]]]:
         own = run.analysis == explorer.project.analysis.name
         if own and base_name(run.settings.model) in TRANSLATION_MODELS:
             settings = replace(run.settings, iterations=Settings.iterations)
-            if course := inquiries.course(explorer, settings, ("course", run)):
+            if course := queries.course(explorer, settings, ("course", run)):
                 found[settings] = settings.model, Run(run.analysis, settings).caption([]), course
     return list(found.values())

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from lexiview.arrays import Ints
-from lexiview.labelling.filters import Filter
-from lexiview.labelling.labels import Labels
-from lexiview.labelling.prediction import Prediction
-from lexiview.project.project import Project
+from lexiview.pipeline.filters import Filter
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
 
 TRUE_MASK = "true mask"
 """Stands among the names of models in `Display.beside`."""

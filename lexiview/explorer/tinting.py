@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from lexiview.explorer.state import Display, Selection
-from lexiview.labelling.colours import word_colours
-from lexiview.labelling.labels import Labels
-from lexiview.labelling.overlay import Tints
-from lexiview.labelling.pictures import blob_tints, magnitude_tints, word_tints
-from lexiview.project.project import Project
+from lexiview.pipeline.colours import word_colours
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.project import Project
+from lexiview.render.overlay import Tints
+from lexiview.render.tints import blob_tints, magnitude_tints, word_tints
 
 
 def tints_of(

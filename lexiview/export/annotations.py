@@ -6,8 +6,8 @@ import numpy as np
 
 from lexiview.arrays import Ints
 from lexiview.evaluation.holdout import annotate
-from lexiview.labelling.labels import Labels
 from lexiview.models.scoring import ANNOTATION_LENGTH, best_words
+from lexiview.pipeline.labels import Labels
 from lexiview.progress import Progress
 
 _CHUNK = 256

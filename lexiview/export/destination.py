@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import TextIO
 
 from lexiview.errors import EarlierExport, LexiViewError
+from lexiview.files import reported
 from lexiview.locations import EXPORT_MANIFEST
 from lexiview.progress import Progress
-from lexiview.project.database import claim
+from lexiview.store.database import claim
 from lexiview.version import __version__
 
 CHECKSUMS = "lexiview-export.sha256"
@@ -92,15 +93,6 @@ def drafting(
             _publish(draft, work, progress)
         finally:
             _settle(work, out)
-
-
-@contextmanager
-def reported(place: Path) -> Iterator[None]:
-    """Turns a failure of the disk into a message about `place`."""
-    try:
-        yield
-    except OSError as error:
-        raise LexiViewError(f"{place}: cannot be written ({error.strerror or error}).") from error
 
 
 def _publish(draft: Draft, work: Path, progress: Progress) -> None:

@@ -8,25 +8,25 @@ import numpy as np
 
 from lexiview.evaluation.sweeps import alpha_stops
 from lexiview.export.destination import Draft, Report, check_destination, drafting
-from lexiview.export.drawing import PICTURE_SUFFIXES, save_chart, save_overlay
 from lexiview.export.item import Item
 from lexiview.export.job import Credit, write_credits
 from lexiview.export.names import apart, image_stems, safe
-from lexiview.export.overlays import CHANGE
-from lexiview.export.painting import FILL
 from lexiview.export.results import Results
 from lexiview.export.run import origin
-from lexiview.labelling import plots, sheets
-from lexiview.labelling.charts import Chart
-from lexiview.labelling.labels import LabelOptions, Labels
-from lexiview.labelling.pictures import shown_regions, shown_size, word_tints
-from lexiview.labelling.prediction import Prediction
+from lexiview.export.writers.overlays import CHANGE
 from lexiview.models.catalogue import TRANSLATION_MODELS
 from lexiview.models.interface import Settings
+from lexiview.pipeline.labels import LabelOptions, Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
+from lexiview.pipeline.runs import parse_runs
 from lexiview.progress import Progress, silent
-from lexiview.project.corrections import Corrections
-from lexiview.project.project import Project
-from lexiview.project.runs import parse_runs
+from lexiview.render import plots, sheets
+from lexiview.render.charts import Chart
+from lexiview.render.painting import FILL
+from lexiview.render.saving import PICTURE_SUFFIXES, save_chart, save_overlay
+from lexiview.render.tints import shown_regions, shown_size, word_tints
+from lexiview.store.corrections import Corrections
 
 _OVERLAYS = 3
 _OVERLAY_SIDE = 900

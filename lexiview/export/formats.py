@@ -1,4 +1,4 @@
-"""The export formats by name. Each is a module here with `write(job)`, loaded when it is used."""
+"""The export formats by name. Each is a module of `writers`, loaded when it is used."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,9 @@ FORMATS = {
     "xmp": Format("XMP sidecars", "Keywords for photo managers", "xmp", True, False),
     "overlays": Format("Overlay pictures", "Photos with tinted, labelled regions", "overlays"),
     "crops": Format("Crops by word", "Regions cut out, in a folder for each word", "crops"),
-    "table": Format("Translation table", "Words by blobs, as CSV", "table", False, False, True),
+    "table": Format(
+        "Translation table", "Words by blobs, as CSV", "translation_table", False, False, True
+    ),
     "html": Format("HTML gallery", "A searchable page that works offline", "gallery", True, False),
 }
 

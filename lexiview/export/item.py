@@ -10,10 +10,10 @@ from PIL import Image
 from lexiview.arrays import Bools, Ints, Pixels
 from lexiview.caching import cached_property
 from lexiview.export.destination import Draft
-from lexiview.labelling.labels import Labels
-from lexiview.labelling.pictures import shown_regions
 from lexiview.models.interface import UNLABELLED
 from lexiview.photos.loader import load_photo, save_photo
+from lexiview.pipeline.labels import Labels
+from lexiview.render.tints import shown_regions
 
 
 @dataclass(frozen=True)

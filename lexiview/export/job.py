@@ -9,11 +9,11 @@ from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft
 from lexiview.export.item import Item
 from lexiview.export.names import image_stems
-from lexiview.export.text import write_csv
-from lexiview.labelling.labels import Labels
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
-from lexiview.project.project import Project
-from lexiview.project.workers import Workers
+from lexiview.render.text import write_csv
+from lexiview.workers import Workers
 
 T = TypeVar("T")
 Credit = tuple[tuple[str, str], ...]

@@ -6,9 +6,9 @@ from pathlib import Path
 from lexiview.caching import cached_property
 from lexiview.models.data import Training
 from lexiview.models.interface import Model, Settings
+from lexiview.pipeline.builds import on_codebook_of
+from lexiview.pipeline.project import Project, load
 from lexiview.progress import Progress, silent
-from lexiview.project.project import Project, load
-from lexiview.project.sources import on_codebook_of
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

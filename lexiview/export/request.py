@@ -10,14 +10,14 @@ from lexiview.export.destination import Report, check_destination
 from lexiview.export.formats import format_named
 from lexiview.export.new_photos import new_photos
 from lexiview.export.run import export, obstacle
-from lexiview.labelling.filters import Filter, select
-from lexiview.labelling.labels import LabelOptions, Labels
-from lexiview.labelling.prediction import Prediction
 from lexiview.models.interface import Settings
+from lexiview.pipeline.filters import Filter, select
+from lexiview.pipeline.labels import LabelOptions, Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
+from lexiview.pipeline.runs import parse_runs
 from lexiview.progress import Progress, silent
-from lexiview.project.listing import located
-from lexiview.project.project import Project
-from lexiview.project.runs import parse_runs
+from lexiview.store.images import located
 
 DEFAULT_MODEL = ""
 """In `Settings.model`: the project's best, or RTM where α is given or a table is wanted."""

@@ -8,14 +8,14 @@ from lexiview.errors import LexiViewError
 from lexiview.evaluation.comparison import Compared, compare, recalled_union
 from lexiview.evaluation.holdout import Evaluation
 from lexiview.evaluation.sweeps import Stage, convergence
-from lexiview.labelling import plots, sheets
-from lexiview.labelling.charts import Chart, Sheet
-from lexiview.labelling.prediction import Prediction
 from lexiview.models import catalogue
 from lexiview.models.interface import Settings
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
+from lexiview.pipeline.runs import Run
 from lexiview.progress import Progress, silent
-from lexiview.project.project import Project
-from lexiview.project.runs import Run
+from lexiview.render import plots, sheets
+from lexiview.render.charts import Chart, Sheet
 
 
 @dataclass(frozen=True)

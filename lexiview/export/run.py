@@ -9,12 +9,12 @@ from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft, Report, drafting
 from lexiview.export.formats import format_named
 from lexiview.export.job import Job
-from lexiview.labelling.labels import Labels
 from lexiview.models import catalogue
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.project import Project
 from lexiview.progress import Progress, silent
-from lexiview.project.listing import located
-from lexiview.project.project import Project
-from lexiview.project.workers import workers
+from lexiview.store.images import located
+from lexiview.workers import workers
 
 __all__ = ["Report", "export", "obstacle", "origin"]
 
@@ -45,7 +45,7 @@ def export(
         "corrected_regions": int(labels.corrected[project.images.regions_of(rows)].sum()),
         "images": count,
     }
-    write = import_module(f"lexiview.export.{chosen.module}").write
+    write = import_module(f"lexiview.export.writers.{chosen.module}").write
     largest = int(project.listing.sizes[rows].prod(axis=1).max(initial=1))
     at_once = max(1, _PIXELS_AT_ONCE // largest)
     # The pool closes first, so that no thread still writes when a failed draft is removed.

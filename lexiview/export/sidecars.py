@@ -7,7 +7,7 @@ from xml.parsers.expat import ExpatError
 
 from defusedxml import DefusedXmlException, minidom
 
-from lexiview.corpus.keywords import normalise
+from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
 
 _NAMESPACES = {

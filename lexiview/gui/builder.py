@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMainWindow
 
-from lexiview.corpus.download import download
 from lexiview.errors import LexiViewError, WouldLoseCorrections
 from lexiview.explorer.explorer import Explorer
 from lexiview.explorer.opened import Opened
@@ -16,10 +15,11 @@ from lexiview.gui.dialogs.importing import ImportDialog, show_skipped
 from lexiview.gui.opener import Adjust, Opener, unadjusted
 from lexiview.gui.tasks import Tasks
 from lexiview.gui.widgets.banner import Banner
-from lexiview.labelling.filters import Filter
+from lexiview.pipeline import builds
+from lexiview.pipeline.build import Build
+from lexiview.pipeline.filters import Filter
 from lexiview.progress import Progress
-from lexiview.project import sources
-from lexiview.project.build import Build
+from lexiview.sources.download import download
 
 Plan = Callable[[Progress], Build]
 
@@ -65,7 +65,7 @@ class Builder:
         project = self.explorer.project
         self.tasks.run(
             "Reading",
-            lambda progress: Preview.of_build(sources.from_own_source(project, progress), progress),
+            lambda progress: Preview.of_build(builds.from_own_source(project, progress), progress),
             lambda preview: self._ask(preview, project.analyses),
         )
 
@@ -75,7 +75,7 @@ class Builder:
             f"Remove the analysis '{project.analysis.name}'? "
             "Getting it back means analysing every photo again.",
             "Remove it",
-            lambda: self.build(lambda _: sources.without_analysis(project), project.path),
+            lambda: self.build(lambda _: builds.without_analysis(project), project.path),
         )
 
     def download(self) -> None:
@@ -87,7 +87,7 @@ class Builder:
 
     def update(self) -> None:
         project = self.explorer.project
-        self.build(lambda progress: sources.from_own_source(project, progress), project.path)
+        self.build(lambda progress: builds.from_own_source(project, progress), project.path)
 
     def add_photos(self, paths: Sequence[Path]) -> None:
         if self.explorer.frame is None:
@@ -103,13 +103,13 @@ class Builder:
             return replace(opened, choices=choices)
 
         self.build(
-            lambda progress: sources.with_photos(project, paths, progress), project.path, show_them
+            lambda progress: builds.with_photos(project, paths, progress), project.path, show_them
         )
 
     def remove_added_photos(self) -> None:
         project = self.explorer.project
         self.build(
-            lambda _: sources.without_added_photos(project),
+            lambda _: builds.without_added_photos(project),
             project.path,
             lambda opened: replace(opened, choices=replace(opened.choices, filter=Filter())),
         )

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QFrame
 
 from lexiview.explorer.lesson import Step, write_lesson
 from lexiview.explorer.state import Display, Selection
-from lexiview.gui.views.view import Desk
+from lexiview.gui.views.view import ViewContext
 from lexiview.gui.widgets.controls import button, column, label, row
-from lexiview.labelling.filters import Filter
-from lexiview.labelling.labels import LabelOptions
+from lexiview.pipeline.filters import Filter
+from lexiview.pipeline.labels import LabelOptions
 
 
 class LessonStrip(QFrame):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.setProperty("role", "lesson")
         self.heading, self.text = label(role="heading"), label(wrap=True)
         self.back, self.next = (
@@ -24,7 +24,7 @@ class LessonStrip(QFrame):
             button("Next", lambda: self.turn(1)),
         )
         self.next.setDefault(True)
-        close = button("Close", desk.actions["lesson"].trigger)
+        close = button("Close", context.actions["lesson"].trigger)
         layout = row(
             column(self.heading, self.text, spacing=1), self.back, self.next, close, margin=9
         )
@@ -45,7 +45,7 @@ class LessonStrip(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        explorer = self._desk.explorer
+        explorer = self._context.explorer
         if self.isHidden():
             return
         self.steps = ()
@@ -63,8 +63,8 @@ class LessonStrip(QFrame):
         self.text.setText(step.text)
         if step is not self._applied:
             self._applied = step
-            self._desk.actions["play"].setChecked(False)
-            self._desk.bring_forward(step.view)
+            self._context.actions["play"].setChecked(False)
+            self._context.bring_forward(step.view)
             explorer.choose(
                 settings=step.settings,
                 options=LabelOptions(),

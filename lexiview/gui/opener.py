@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from lexiview.errors import LexiViewError
 from lexiview.explorer.explorer import Explorer
-from lexiview.explorer.memory import remember
 from lexiview.explorer.opened import Opened
+from lexiview.explorer.saved_state import remember
 from lexiview.gui.preferences import Preferences
 from lexiview.gui.saving import ask_save_path
 from lexiview.gui.tasks import Tasks
 from lexiview.gui.widgets.banner import Banner
 from lexiview.models.catalogue import TRANSLATION_MODELS
-from lexiview.project.database import SUFFIX, claim
-from lexiview.project.moving import find_photos, save_as
+from lexiview.pipeline.relocation import find_photos, save_as
+from lexiview.store.database import SUFFIX, claim
 
 Adjust = Callable[[Opened], Opened]
 

@@ -14,7 +14,7 @@ from lexiview.explorer import editing
 from lexiview.gui.dialogs.word import WordDialog
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
 from lexiview.progress import Progress
-from lexiview.project.database import SUFFIX
+from lexiview.store.database import SUFFIX
 
 if TYPE_CHECKING:
     from lexiview.export.destination import Report

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 from lexiview.errors import LexiViewError
 from lexiview.explorer.lanes import Lane, Post
 from lexiview.gui.widgets.canvas import Scene
-from lexiview.labelling.charts import Chart, Sheet
-from lexiview.labelling.overlay import Tints
+from lexiview.render.charts import Chart, Sheet
+from lexiview.render.overlay import Tints
 
 _TYPES = {
     "PNG picture (*.png)": ".png",
@@ -33,7 +33,7 @@ class Saver:
 
     def save_overlay(self, scene: Scene, data: Sheet) -> None:
         def write(path: Path) -> None:
-            from lexiview.export.drawing import save_overlay
+            from lexiview.render.saving import save_overlay
 
             if path.suffix.lower() == ".csv":
                 _write_chart(data, path)
@@ -76,6 +76,6 @@ def ask_save_path(window: QMainWindow, suggested: Path, types: Mapping[str, str]
 
 
 def _write_chart(chart: Chart, path: Path) -> None:
-    from lexiview.export.drawing import save_chart
+    from lexiview.render.saving import save_chart
 
     save_chart(chart, path)

@@ -14,7 +14,7 @@ from lexiview.progress import Progress
 T = TypeVar("T")
 
 
-class Courier(QObject):
+class Dispatcher(QObject):
     """`post` has a function called on the GUI thread."""
 
     _posted = Signal(object)

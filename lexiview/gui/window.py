@@ -28,19 +28,19 @@ from lexiview.gui.opener import Opener
 from lexiview.gui.player import Player
 from lexiview.gui.preferences import Preferences
 from lexiview.gui.saving import Saver
-from lexiview.gui.tasks import Courier, Meter, Tasks
+from lexiview.gui.tasks import Dispatcher, Meter, Tasks
 from lexiview.gui.toolbar import Toolbar
 from lexiview.gui.views.images import ImagesView
 from lexiview.gui.views.photo import PhotoView
-from lexiview.gui.views.view import Desk
+from lexiview.gui.views.view import ViewContext
 from lexiview.gui.welcome import Welcome
 from lexiview.gui.widgets.banner import Banner
 from lexiview.gui.widgets.controls import column, label, menu_text, panel, yielding
 from lexiview.gui.workspace import Workspace
 from lexiview.locations import RESOURCES, SAMPLE_FOLDER, SAMPLE_PROJECT
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
-from lexiview.project.database import SUFFIX
-from lexiview.project.sample import sample_copy
+from lexiview.pipeline.sample import sample_copy
+from lexiview.store.database import SUFFIX
 
 if TYPE_CHECKING:
     from lexiview.gui.builder import Builder
@@ -66,8 +66,8 @@ class Window(QMainWindow):
         QApplication.setStyle("Fusion")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
-        self.preferences, self.banner, self._courier = Preferences(), Banner(), Courier()
-        post, failed = self._courier.post, self.banner.show_error
+        self.preferences, self.banner, self._dispatcher = Preferences(), Banner(), Dispatcher()
+        post, failed = self._dispatcher.post, self.banner.show_error
         self._redraw, self._idle = QTimer(self), QTimer(self)
         self.fit_meter = Meter(lambda: self.explorer.abandon_fit())
         self.explorer = Explorer(post, failed, self.fit_meter.report)
@@ -80,13 +80,13 @@ class Window(QMainWindow):
         self.menus = {title: self._menu(title) for title in MENUS}
         self._add_submenus()
         self.player = Player(self.explorer, self.commands["play"])
-        desk = Desk(self.explorer, self.saver, self.commands, self.bring_forward)
+        context = ViewContext(self.explorer, self.saver, self.commands, self.bring_forward)
         self.toolbar = Toolbar(
             self.explorer,
             self.commands["play"],
             lambda name: self.attempt(partial(self.opener.open_analysis, name)),
         )
-        self.lesson, self.workspace = LessonStrip(desk), Workspace(desk)
+        self.lesson, self.workspace = LessonStrip(context), Workspace(context)
         self.images, self.photo = self.workspace.images, self.workspace.photo
         self.welcome, self.pages = Welcome(self.windowIcon(), self.commands), QStackedWidget()
         self.pages.addWidget(self.welcome)

@@ -7,20 +7,20 @@ from lexiview.gui.preferences import Preferences
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
 from lexiview.gui.views.images import ImagesView
 from lexiview.gui.views.photo import PhotoView
-from lexiview.gui.views.view import Desk, View
+from lexiview.gui.views.view import View, ViewContext
 
 
 class Workspace(QSplitter):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__(Qt.Orientation.Vertical)
-        self.images, self.photo = ImagesView(desk), PhotoView(desk)
+        self.images, self.photo = ImagesView(context), PhotoView(context)
         self.views: dict[str, View] = {view.title: view for view in (self.images, self.photo)}
         self.beside, self.under = QTabWidget(), QTabWidget()
         for tabs, kinds in ((self.beside, BESIDE_PHOTO), (self.under, UNDER_PHOTO)):
             tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tabs.currentChanged.connect(lambda _, tabs=tabs: tabs.currentWidget().refresh())
             for kind in kinds:
-                self.views[kind.title] = kind(desk)
+                self.views[kind.title] = kind(context)
                 tabs.addTab(self.views[kind.title], kind.title)
         self.top = QSplitter()
         for part in (self.images, self.photo, self.beside):

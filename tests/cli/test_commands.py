@@ -13,9 +13,9 @@ from typer.main import get_command
 import lexiview
 from lexiview.cli import COMMANDS, options
 from lexiview.cli.commands import app
-from lexiview.corpus import download
-from lexiview.labelling.filters import Filter
-from lexiview.project.corrections import Corrections
+from lexiview.pipeline.filters import Filter
+from lexiview.sources import download
+from lexiview.store.corrections import Corrections
 from lexiview.vision.recipe import Recipe
 
 CLASSIC = "--features", "classic", "--regions", "grid"

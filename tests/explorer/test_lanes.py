@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
+from lexiview.explorer.background import Cache
 from lexiview.explorer.lanes import Lane
-from lexiview.explorer.studies import Cache
 
 
 @pytest.fixture

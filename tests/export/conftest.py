@@ -12,10 +12,10 @@ from scipy import ndimage
 
 import lexiview
 from lexiview.export.run import export
-from lexiview.labelling.labels import LabelOptions, Labels
-from lexiview.labelling.pictures import shown_regions
-from lexiview.labelling.prediction import Prediction
 from lexiview.models.interface import Settings
+from lexiview.pipeline.labels import LabelOptions, Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.render.tints import shown_regions
 from lexiview.vision import analyse
 from lexiview.vision.description import Description
 

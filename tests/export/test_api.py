@@ -7,7 +7,7 @@ from PIL import Image
 import lexiview
 from lexiview.errors import LexiViewError
 from lexiview.export import figures
-from lexiview.project.corrections import Corrections
+from lexiview.store.corrections import Corrections
 
 
 def manifest(report):

@@ -10,11 +10,11 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from lexiview.errors import LexiViewError
-from lexiview.export import drawing, fonts
-from lexiview.export.drawing import save_chart, save_overlay
-from lexiview.export.text import as_csv, as_latex, as_markdown
-from lexiview.labelling.charts import HeatMap, Plot, Series, Sheet
-from lexiview.labelling.pictures import shown_pixels, shown_regions, word_tints
+from lexiview.render import fonts, saving
+from lexiview.render.charts import HeatMap, Plot, Series, Sheet
+from lexiview.render.saving import save_chart, save_overlay
+from lexiview.render.text import as_csv, as_latex, as_markdown
+from lexiview.render.tints import shown_pixels, shown_regions, word_tints
 
 WORDS = ["=1+1", "<b>x</b>", "$x^$", "a/b", "日本", "_a|b_", r"\x&%"]
 VALUES = np.linspace(0.1, 0.9, len(WORDS))
@@ -94,7 +94,7 @@ def test_a_failed_save_keeps_the_last_good_file(tmp_path, monkeypatch):
         raise OSError("the disk is full")
 
     (path := tmp_path / "chart.png").write_text("good")
-    monkeypatch.setattr(drawing, "_save", fail)
+    monkeypatch.setattr(saving, "_save", fail)
     with pytest.raises(LexiViewError, match="the disk is full"):
         save_chart(SHEET, path)
     with pytest.raises(LexiViewError, match="must end in"):

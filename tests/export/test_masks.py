@@ -8,10 +8,10 @@ import pytest
 from PIL import Image, ImageDraw
 from pycocotools.coco import COCO
 
-from lexiview.corpus.readers import read_corpus
 from lexiview.export.run import export
-from lexiview.labelling.labels import LabelOptions, Labels
-from lexiview.project.corrections import REJECTED, Corrections
+from lexiview.pipeline.labels import LabelOptions, Labels
+from lexiview.sources.readers import read_corpus
+from lexiview.store.corrections import REJECTED, Corrections
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import lexiview
-from lexiview.project.corrections import Corrections
+from lexiview.store.corrections import Corrections
 from tests.export.test_words import exiftool, program
 from tests.stripes import COLOURS, RECIPE, paint
 

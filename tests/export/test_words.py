@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import lexiview
-from lexiview.project.corrections import REJECTED, Corrections
+from lexiview.store.corrections import REJECTED, Corrections
 
 
 def program(name):

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from lexiview.explorer import pictures
-from lexiview.labelling.colours import series_colours
+from lexiview.pipeline.colours import series_colours
 from tests.gui.user import LEFT, PLAIN, has_colour, pixels, point_of
 
 

@@ -16,8 +16,8 @@ from lexiview.export.run import obstacle
 from lexiview.gui.dialogs.dialog import Dialog, form
 from lexiview.gui.dialogs.labelling import threshold_box
 from lexiview.gui.widgets.controls import Choice, button, label, row, set_role
-from lexiview.labelling.labels import LabelOptions
-from lexiview.project.runs import Run
+from lexiview.pipeline.labels import LabelOptions
+from lexiview.pipeline.runs import Run
 
 ALIGNMENTS = {"train": "Training images", "all": "Every tagged image", "none": "No image"}
 

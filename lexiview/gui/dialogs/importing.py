@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
 
-from lexiview.corpus.entries import Skipped
+from lexiview.document.entries import Skipped
 from lexiview.errors import LexiViewError
 from lexiview.explorer.preview import Preview
 from lexiview.gui.dialogs.dialog import Dialog, form
 from lexiview.gui.widgets.controls import Choice, checkbox, label, panel, row, set_role
 from lexiview.limits import MAX_BLOBS
-from lexiview.project.analysis import analysis_name
-from lexiview.project.build import Build
+from lexiview.pipeline.build import Build
+from lexiview.store.analyses import analysis_name
 from lexiview.vision.recipe import DESCRIPTORS, Recipe
 
 _FEATURES = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
-from lexiview.corpus.keywords import normalise
+from lexiview.document.keywords import normalise
 from lexiview.gui.dialogs.dialog import Dialog
 from lexiview.gui.widgets.controls import label
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QLayout
 
-from lexiview.explorer import inquiries
+from lexiview.explorer import queries
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import action_button, column, row
 from lexiview.gui.widgets.plot import PlotPanel
-from lexiview.labelling import plots
+from lexiview.render import plots
 
 
 class ConvergenceView(View):
@@ -14,14 +14,14 @@ class ConvergenceView(View):
 
     def build(self) -> QLayout:
         metrics = "objective", "recall", "n_plus", "map"
-        self.panels = {metric: PlotPanel(self.desk.saver.save_chart) for metric in metrics}
+        self.panels = {metric: PlotPanel(self.context.saver.save_chart) for metric in metrics}
         for panel in self.panels.values():
             panel.picked.connect(self._pick)
         self.buttons = {
-            name: action_button(name.capitalize(), self.desk.actions[name])
+            name: action_button(name.capitalize(), self.context.actions[name])
             for name in ("play", "step", "reset")
         }
-        self.desk.actions["play"].toggled.connect(
+        self.context.actions["play"].toggled.connect(
             lambda on: self.buttons["play"].setText("Pause" if on else "Play")
         )
         return row(
@@ -30,15 +30,15 @@ class ConvergenceView(View):
 
     def inputs(self) -> tuple[object, ...]:
         prediction = self.explorer.shown.prediction
-        return prediction, inquiries.follows_em(prediction) and inquiries.course(self.explorer)
+        return prediction, queries.follows_em(prediction) and queries.course(self.explorer)
 
     def draw(self) -> str | None:
         prediction = self.explorer.shown.prediction
-        if not inquiries.follows_em(prediction):
+        if not queries.follows_em(prediction):
             return (
                 f"{prediction.kind.title} is not trained by the EM of TM, NTM and RTM, shown here."
             )
-        course = inquiries.course(self.explorer)
+        course = queries.course(self.explorer)
         if course is None:
             return "Following EM to 1,000 iterations…"
         settings = prediction.settings

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QLayout
 
 from lexiview.gui.views.word_plot import WordPlotView
 from lexiview.gui.widgets.controls import checkbox
-from lexiview.labelling import plots
-from lexiview.labelling.prediction import Prediction
+from lexiview.pipeline.prediction import Prediction
+from lexiview.render import plots
 
 
 class DominantView(WordPlotView):

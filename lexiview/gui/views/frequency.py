@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLayout
 
 from lexiview.gui.views.word_plot import WordPlotView
-from lexiview.labelling import plots
+from lexiview.render import plots
 
 
 class FrequencyView(WordPlotView):

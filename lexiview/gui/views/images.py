@@ -20,7 +20,7 @@ from lexiview.gui.widgets.controls import (
     yielding,
 )
 from lexiview.gui.widgets.grid import Grid
-from lexiview.labelling.filters import Filter, search_words
+from lexiview.pipeline.filters import Filter, search_words
 
 _TYPED = {
     "search": "Search by words",

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui.widgets.chips import Chip, Chips
 from lexiview.gui.widgets.controls import label
-from lexiview.labelling.colours import hex_colour, word_colours
+from lexiview.pipeline.colours import hex_colour, word_colours
 
 
 class KeywordStrip(QFrame):

@@ -5,15 +5,15 @@ from PySide6.QtWidgets import QLayout
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import row
 from lexiview.gui.widgets.sheet import SheetPanel
-from lexiview.labelling import sheets
+from lexiview.render import sheets
 
 
 class PaperView(View):
     title = "Paper's tables"
 
     def build(self) -> QLayout:
-        self.scores = SheetPanel(self.desk.saver.save_chart)
-        self.examples = SheetPanel(self.desk.saver.save_chart)
+        self.scores = SheetPanel(self.context.saver.save_chart)
+        self.examples = SheetPanel(self.context.saver.save_chart)
         self.images: list[int] = []
         self.examples.picked.connect(lambda place: self.explorer.select_image(self.images[place]))
         layout = row(self.scores, self.examples, margin=6, spacing=18)

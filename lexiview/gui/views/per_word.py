@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QLayout, QLineEdit
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import button, column, row
 from lexiview.gui.widgets.plot import PlotPanel
-from lexiview.labelling import plots
-from lexiview.labelling.filters import search_words
-from lexiview.labelling.prediction import Prediction
+from lexiview.pipeline.filters import search_words
+from lexiview.pipeline.prediction import Prediction
+from lexiview.render import plots
 
 
 class PerWordView(View):
@@ -23,7 +23,7 @@ class PerWordView(View):
         self.typed.setClearButtonEnabled(True)
         self.typed.textChanged.connect(lambda: self.refresh())
         self.shuffle = button("Other random words", self._shuffle)
-        self.panels = {m: PlotPanel(self.desk.saver.save_chart) for m in ("precision", "recall")}
+        self.panels = {m: PlotPanel(self.context.saver.save_chart) for m in ("precision", "recall")}
         for panel in self.panels.values():
             panel.shows_all = True
             panel.picked.connect(self._pick)

@@ -14,11 +14,11 @@ from lexiview.gui.views.photo_controls import PhotoControls
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.canvas import Camera, Canvas, Scene
 from lexiview.gui.widgets.controls import column, panel
-from lexiview.labelling import sheets
-from lexiview.labelling.charts import Sheet
-from lexiview.labelling.labels import Labels
-from lexiview.labelling.pictures import shown_size
-from lexiview.labelling.prediction import Prediction
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.render import sheets
+from lexiview.render.charts import Sheet
+from lexiview.render.tints import shown_size
 
 MOST_PANELS = 4
 _LARGEST_SIDE = 3072
@@ -46,7 +46,7 @@ class PhotoView(View):
         self.canvases[0].resized.connect(self.explorer.notify)
         self.menu = QMenu(self)
         for name in ("save_photo", "copy_photo"):
-            self.menu.addAction(self.desk.actions[name])
+            self.menu.addAction(self.context.actions[name])
         self.menu.addAction("Copy regions as CSV", self._copy_regions)
         self.controls = PhotoControls(self.explorer, self.menu, MOST_PANELS - 1)
         self.keywords = KeywordStrip(self.explorer)
@@ -167,7 +167,7 @@ class PhotoView(View):
             self.explorer.select_region(
                 self.explorer.shown.labels.span(scene.picture.image).start + region
             )
-            self.desk.bring_forward("Region")
+            self.context.bring_forward("Region")
 
     def _describe(self, place: int, region: int) -> str:
         explorer, scene = self.explorer, self.canvases[place].scene
@@ -188,7 +188,7 @@ class PhotoView(View):
 
     def save(self) -> None:
         if scene := self.canvases[0].scene:
-            self.desk.saver.save_overlay(scene, self._regions_sheet())
+            self.context.saver.save_overlay(scene, self._regions_sheet())
 
     def copy(self) -> None:
         area = self.stage.rect()
@@ -200,6 +200,6 @@ class PhotoView(View):
         return sheets.regions(self.explorer.shown.labels, self.explorer.selection.image)
 
     def _copy_regions(self) -> None:
-        from lexiview.export.text import as_csv
+        from lexiview.render.text import as_csv
 
         QGuiApplication.clipboard().setText(as_csv(self._regions_sheet()))

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLayout, QScrollArea
 
-from lexiview.explorer import inquiries
-from lexiview.explorer.inquiries import Evidence
+from lexiview.explorer import queries
+from lexiview.explorer.queries import Evidence
 from lexiview.gui.views.thumbnails import Crops, describe_image, draw_image
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import (
@@ -20,16 +20,16 @@ from lexiview.gui.widgets.controls import (
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
-from lexiview.labelling import plots
-from lexiview.labelling.colours import hex_colour, word_colours
-from lexiview.labelling.prediction import Prediction
+from lexiview.pipeline.colours import hex_colour, word_colours
+from lexiview.pipeline.prediction import Prediction
+from lexiview.render import plots
 
 
 class RegionView(View):
     title = "Region"
 
     def build(self) -> QLayout:
-        explorer, actions = self.explorer, self.desk.actions
+        explorer, actions = self.explorer, self.context.actions
         self.heading, self.facts = yielding(label(role="title")), label(role="muted", wrap=True)
         self.whole_blob = checkbox("Every region of this blob", lambda _: None)
         self.buttons = {
@@ -55,7 +55,7 @@ class RegionView(View):
         self.witnesses = Grid(92, 4 / 3, self._draw_witness, self._describe_witness)
         self.witnesses.picked.connect(self._go_to_witness)
         explorer.thumbnail_listeners.append(self.witnesses.viewport().update)
-        self.over_alpha = PlotPanel(self.desk.saver.save_chart)
+        self.over_alpha = PlotPanel(self.context.saver.save_chart)
         self.over_alpha.setFixedHeight(210)
         self.over_alpha.picked.connect(self._set_alpha)
         self._blob: object = None
@@ -79,15 +79,15 @@ class RegionView(View):
     def _evidence(self) -> Evidence | None:
         explorer = self.explorer
         word, blob = explorer.word_id, explorer.blob
-        if word is None or blob is None or not inquiries.follows_em(explorer.shown.prediction):
+        if word is None or blob is None or not queries.follows_em(explorer.shown.prediction):
             return None
-        return inquiries.evidence(explorer, word, blob)
+        return queries.evidence(explorer, word, blob)
 
     def inputs(self) -> tuple[object, ...]:
         explorer = self.explorer
         if explorer.selection.region is None:
             return ()
-        sweep = inquiries.sweep(explorer)
+        sweep = queries.sweep(explorer)
         return explorer.shown, explorer.selection, self._models(), self._evidence(), sweep
 
     def draw(self) -> str | None:
@@ -120,11 +120,11 @@ class RegionView(View):
 
         if self._blob != (project, region):
             self._blob = project, region
-            regions = inquiries.regions_of_blob(explorer, blob)
+            regions = queries.regions_of_blob(explorer, blob)
             self.crops_heading.setText(f"Regions of this blob ({len(regions):,})")
             self.crops.show_regions(regions, "This region's blob was dropped as uninformative.")
         self._draw_evidence()
-        sweep = inquiries.sweep(explorer)
+        sweep = queries.sweep(explorer)
         self.over_alpha.setVisible(sweep is not None and blob is not None)
         if sweep and blob is not None:
             columns = [(alpha, table[:, blob].astype(float)) for alpha, table in sweep.tables]
@@ -136,7 +136,7 @@ class RegionView(View):
         explorer, prediction = self.explorer, self.explorer.shown.prediction
         self.evidence = evidence = self._evidence()
         self.why_heading.setText(f"Why “{explorer.word}”?" if explorer.word else "Why no word?")
-        if not inquiries.follows_em(prediction):
+        if not queries.follows_em(prediction):
             text = f"{prediction.kind.title} has no expected counts to trace. TM, NTM and RTM do."
         elif explorer.word_id is None:
             text = "Click one of the words above to see where its count comes from."

@@ -10,8 +10,8 @@ from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import Choice, action_button, button, column, panel, row
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.sheet import SheetPanel
-from lexiview.labelling import plots, sheets
-from lexiview.project.runs import Run, parse_runs
+from lexiview.pipeline.runs import Run, parse_runs
+from lexiview.render import plots, sheets
 
 _PAGES = {"table": "Table", "ranking": "Ranking", "iterations": "By iteration"}
 
@@ -20,7 +20,7 @@ class ResultsView(View):
     title = "Results"
 
     def build(self) -> QLayout:
-        save = self.desk.saver.save_chart
+        save = self.context.saver.save_chart
         self.results: results.Results | None = None
         self.chosen: Run | None = None
         self.sheet = SheetPanel(save)
@@ -36,7 +36,7 @@ class ResultsView(View):
         ):
             self.pages.addWidget(page)
         self.page = Choice(_PAGES, lambda _: self.refresh(), "What to show")
-        self.pin = action_button("Pin this run", self.desk.actions["pin"])
+        self.pin = action_button("Pin this run", self.context.actions["pin"])
         self.pin_all = button(
             "Pin all models", self._pin_all, "Every model, at the settings in force"
         )

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QLayout
 
-from lexiview.explorer import inquiries
+from lexiview.explorer import queries
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import row
 from lexiview.gui.widgets.plot import PlotPanel
-from lexiview.labelling import plots
+from lexiview.render import plots
 
 
 class SweepView(View):
@@ -14,17 +14,17 @@ class SweepView(View):
 
     def build(self) -> QLayout:
         self.panels = {
-            m: PlotPanel(self.desk.saver.save_chart) for m in ("n_plus", "precision", "recall")
+            m: PlotPanel(self.context.saver.save_chart) for m in ("n_plus", "precision", "recall")
         }
         for panel in self.panels.values():
             panel.picked.connect(self._pick)
         return row(*self.panels.values(), margin=6, spacing=14)
 
     def inputs(self) -> tuple[object, ...]:
-        return inquiries.sweep(self.explorer), self.explorer.shown.prediction
+        return queries.sweep(self.explorer), self.explorer.shown.prediction
 
     def draw(self) -> str | None:
-        explorer, sweep = self.explorer, inquiries.sweep(self.explorer)
+        explorer, sweep = self.explorer, queries.sweep(self.explorer)
         if sweep is None or self.lacking_tests():
             return self.lacking_tests() or "Fitting RTM at each α…"
         alpha = explorer.shown.prediction.settings.alpha

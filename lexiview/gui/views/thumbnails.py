@@ -14,8 +14,8 @@ from lexiview.explorer.tinting import tints_of
 from lexiview.gui import theme
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
-from lexiview.labelling.colours import blob_colours
-from lexiview.labelling.overlay import Tints
+from lexiview.pipeline.colours import blob_colours
+from lexiview.render.overlay import Tints
 
 _SIDE = 160
 _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform

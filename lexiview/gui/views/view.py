@@ -15,7 +15,7 @@ from lexiview.gui.widgets.controls import label, panel
 
 
 @dataclass(frozen=True)
-class Desk:
+class ViewContext:
     """What the window lends to its views."""
 
     explorer: Explorer
@@ -30,9 +30,9 @@ class View(QFrame):
 
     title: ClassVar[str]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__()
-        self.desk, self.explorer = desk, desk.explorer
+        self.context, self.explorer = context, context.explorer
         self.setProperty("role", "page")
         self.setAccessibleName(self.title)
         self.notice = label(role="muted", wrap=True)

@@ -11,7 +11,7 @@ class WordPlotView(View):
     def build_plot(self, *controls: QWidget) -> QLayout:
         tip = "Fit every word in. The wheel zooms, and dragging scrolls"
         self.all_words = checkbox("All words", self._show_all, tip)
-        self.panel = PlotPanel(self.desk.saver.save_chart, *controls, self.all_words)
+        self.panel = PlotPanel(self.context.saver.save_chart, *controls, self.all_words)
         self.panel.picked.connect(
             lambda word: self.explorer.select_word(self.explorer.project.words[word])
         )

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QLayout
 
-from lexiview.explorer import inquiries
+from lexiview.explorer import queries
 from lexiview.gui.views.thumbnails import Crops
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import action_button, column, label, panel, row, yielding
 from lexiview.gui.widgets.sheet import SheetPanel
-from lexiview.labelling import sheets
-from lexiview.labelling.colours import hex_colours
+from lexiview.pipeline.colours import hex_colours
+from lexiview.render import sheets
 
 
 class WordsView(View):
@@ -16,7 +16,7 @@ class WordsView(View):
 
     def build(self) -> QLayout:
         explorer = self.explorer
-        self.sheet = SheetPanel(self.desk.saver.save_chart)
+        self.sheet = SheetPanel(self.context.saver.save_chart)
         self.sheet.picked.connect(lambda word: explorer.select_word(explorer.project.words[word]))
         self.sheet.table.horizontalHeader().setToolTip(
             "Training images with the word; its dominant blobs; and, on the test images,\n"
@@ -25,18 +25,18 @@ class WordsView(View):
         self.heading = yielding(label(role="heading"))
         self.crops = Crops(explorer)
         self.crops.setFixedHeight(140)
-        heading = row(self.heading, action_button("Rename", self.desk.actions["rename"]))
+        heading = row(self.heading, action_button("Rename", self.context.actions["rename"]))
         heading.setStretch(0, 1)
         self.chosen = panel(column(heading, self.crops, spacing=2))
         return column(self.sheet, self.chosen, margin=6)
 
     def inputs(self) -> tuple[object, ...]:
         explorer = self.explorer
-        return explorer.shown, explorer.word, inquiries.evaluation(explorer)
+        return explorer.shown, explorer.word, queries.evaluation(explorer)
 
     def draw(self) -> None:
         explorer, word = self.explorer, self.explorer.word_id
-        prediction, evaluation = explorer.shown.prediction, inquiries.evaluation(explorer)
+        prediction, evaluation = explorer.shown.prediction, queries.evaluation(explorer)
         sheet = sheets.word_table(prediction, evaluation.average_precision if evaluation else None)
         self.sheet.show_sheet(sheet, word, hex_colours(explorer.shown.labels.colours))
         self.chosen.setVisible(word is not None)
@@ -44,4 +44,4 @@ class WordsView(View):
             what = "Blobs of" if prediction.table_model else "Regions labelled"
             self.heading.setText(f"{what} “{explorer.word}”")
             empty = f"None under {prediction.caption}."
-            self.crops.show_regions(inquiries.regions_of_word(explorer, word), empty)
+            self.crops.show_regions(queries.regions_of_word(explorer, word), empty)

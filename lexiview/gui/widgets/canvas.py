@@ -12,8 +12,8 @@ from lexiview.explorer.pictures import Picture
 from lexiview.gui import theme
 from lexiview.gui.widgets.controls import tooltip
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
-from lexiview.labelling.colours import INK, PLATE, hex_colour
-from lexiview.labelling.overlay import Anchor, Tints, anchors, place_labels
+from lexiview.pipeline.colours import INK, PLATE, hex_colour
+from lexiview.render.overlay import Anchor, Tints, anchors, place_labels
 
 _MOST_ZOOM = 16
 _MARGIN = 8

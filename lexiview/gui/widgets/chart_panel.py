@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 from lexiview.gui import theme
 from lexiview.gui.widgets.controls import column, row, tooltip
 from lexiview.gui.widgets.painting import PEN_STYLES, draw_box, draw_text
-from lexiview.labelling.charts import Chart
+from lexiview.render.charts import Chart
 
 Key = tuple[str, str, str]
 """A legend entry: text, colour and the series' style."""
@@ -110,7 +110,7 @@ class ChartPanel(QWidget):
         QGuiApplication.clipboard().setPixmap(picture)
 
     def copy_text(self, writer: str) -> None:
-        from lexiview.export import text
+        from lexiview.render import text
 
         if self.chart:
             QGuiApplication.clipboard().setText(getattr(text, writer)(self.chart.sheet()))

@@ -14,7 +14,7 @@ from lexiview.gui import theme
 from lexiview.gui.widgets.axes import Axes
 from lexiview.gui.widgets.chart_panel import ChartPanel
 from lexiview.gui.widgets.painting import PEN_STYLES
-from lexiview.labelling.charts import Chart, Plot, shown
+from lexiview.render.charts import Chart, Plot, shown
 
 
 class PlotPanel(ChartPanel):

@@ -19,7 +19,7 @@ from lexiview.gui import theme
 from lexiview.gui.widgets.chart_panel import ChartPanel
 from lexiview.gui.widgets.controls import column, label, panel
 from lexiview.gui.widgets.painting import LEFT, RIGHT, draw_text
-from lexiview.labelling.charts import Cell, Chart, Sheet, shown
+from lexiview.render.charts import Cell, Chart, Sheet, shown
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

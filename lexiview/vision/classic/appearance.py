@@ -6,7 +6,7 @@ import numpy as np
 from scipy import fft
 
 from lexiview.arrays import Floats
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions
 
 WAVELENGTHS = (3.0, 6.0, 12.0)
@@ -19,20 +19,20 @@ _MARGIN = 12
 _FAINT = 0.3
 
 
-def colour(picture: Picture, regions: Regions) -> Floats:
+def colour(planes: Planes, regions: Regions) -> Floats:
     """(regions, 12): the means of R, G, B, L, a and b, then their log standard deviations."""
-    channels = np.concatenate([picture.rgb, picture.lab], axis=2, dtype=np.float64)
+    channels = np.concatenate([planes.rgb, planes.lab], axis=2, dtype=np.float64)
     means = regions.means(channels)
     variances = regions.means(np.square(channels, out=channels)) - means**2
     return np.hstack([means, log_contrast(np.sqrt(np.maximum(variances, 0)))])
 
 
-def texture(picture: Picture, regions: Regions) -> Floats:
+def texture(planes: Planes, regions: Regions) -> Floats:
     """(regions, 12): log mean oriented energy at three wavelengths, in four orientations."""
-    height, width = picture.shape
-    padded = [fft.next_fast_len(side + 2 * _MARGIN, real=True) for side in picture.shape]
+    height, width = planes.shape
+    padded = [fft.next_fast_len(side + 2 * _MARGIN, real=True) for side in planes.shape]
     margins = (_MARGIN, padded[0] - height - _MARGIN), (_MARGIN, padded[1] - width - _MARGIN)
-    spectrum = fft.fft2(np.pad(picture.lightness, margins, mode="symmetric"))
+    spectrum = fft.fft2(np.pad(planes.lightness, margins, mode="symmetric"))
     energies = []
     for gabor in _gabor_bank(*padded):
         response = fft.ifft2(spectrum * gabor, overwrite_x=True)
@@ -41,9 +41,9 @@ def texture(picture: Picture, regions: Regions) -> Floats:
     return log_contrast(np.hstack(energies))
 
 
-def edges(picture: Picture, regions: Regions) -> Floats:
+def edges(planes: Planes, regions: Regions) -> Floats:
     """(regions, 9): the share of pixels on an edge of each of eight directions, and on none."""
-    down, right = picture.gradient()
+    down, right = planes.gradient()
     direction = np.rint(np.arctan2(down, right) * (EDGE_DIRECTIONS / np.pi)).astype(np.int8)
     kind = np.where(
         down**2 + right**2 >= EDGE_CONTRAST**2, direction % EDGE_DIRECTIONS, EDGE_DIRECTIONS

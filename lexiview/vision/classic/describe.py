@@ -7,15 +7,15 @@ import numpy as np
 from lexiview.arrays import Floats, Pixels
 from lexiview.progress import Progress
 from lexiview.vision.classic import appearance, faces, harris, ncut, shape
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions, grid
 from lexiview.vision.description import Description
 from lexiview.vision.recipe import Recipe, grid_shape
 
 LONG_SIDE = 320
 
-_CUTTERS: dict[str, Callable[[Picture], Regions]] = {"ncut": ncut.cut, "harris": harris.patches}
-_DESCRIPTORS: dict[str, Callable[[Picture, Regions], Floats]] = {
+_CUTTERS: dict[str, Callable[[Planes], Regions]] = {"ncut": ncut.cut, "harris": harris.patches}
+_DESCRIPTORS: dict[str, Callable[[Planes, Regions], Floats]] = {
     "shape": shape.measure,
     "colour": appearance.colour,
     "texture": appearance.texture,
@@ -37,10 +37,10 @@ def prepare(recipe: Recipe, progress: Progress) -> None:
 def describe(pixels: Pixels, recipe: Recipe) -> Description:
     recipe = recipe.resolved()
     assert recipe.regions and recipe.descriptors
-    picture = Picture(pixels)
+    planes = Planes(pixels)
     if recipe.regions in _CUTTERS:
-        regions = _CUTTERS[recipe.regions](picture)
+        regions = _CUTTERS[recipe.regions](planes)
     else:
-        regions = grid(picture.shape, *grid_shape(recipe.regions))
-    features = [_DESCRIPTORS[name](picture, regions) for name in recipe.descriptors]
+        regions = grid(planes.shape, *grid_shape(recipe.regions))
+    features = [_DESCRIPTORS[name](planes, regions) for name in recipe.descriptors]
     return Description(regions.map, np.hstack(features, dtype=np.float32), np.empty(0, np.float32))

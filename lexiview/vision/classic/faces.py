@@ -7,20 +7,20 @@ import numpy as np
 from skimage.feature import Cascade
 
 from lexiview.arrays import Floats
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions
 
 SMALLEST = 24
 """The side of the cascade's window, in pixels."""
 
 
-def count(picture: Picture, regions: Regions) -> Floats:
+def count(planes: Planes, regions: Regions) -> Floats:
     """(regions, 1): how many frontal faces have their centre in each region."""
-    centres = np.zeros(picture.shape, np.float32)
-    side = min(picture.shape)
+    centres = np.zeros(planes.shape, np.float32)
+    side = min(planes.shape)
     if side > SMALLEST:
         for face in _cascade().detect_multi_scale(
-            picture.lightness / 100,
+            planes.lightness / 100,
             scale_factor=1.2,
             step_ratio=1,
             min_size=(SMALLEST, SMALLEST),

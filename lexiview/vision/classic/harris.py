@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage, sparse
 
 from lexiview.arrays import Floats
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions
 
 PATCHES = 24
@@ -13,14 +13,14 @@ WEAKEST = 1e-3
 """The least response that makes a corner, as a share of the photo's strongest."""
 
 
-def patches(picture: Picture) -> Regions:
+def patches(planes: Planes) -> Regions:
     """Patches as large as a 24-block grid's. Where they overlap, the nearest corner shows."""
-    height, width = picture.shape
+    height, width = planes.shape
     reach = round(np.sqrt(height * width / PATCHES) / 2)
-    shown = np.full(picture.shape, -1, np.int16)
-    nearest = np.full(picture.shape, np.inf)
+    shown = np.full(planes.shape, -1, np.int16)
+    nearest = np.full(planes.shape, np.inf)
     members = []
-    for region, (y, x) in enumerate(sorted(_corners(picture, reach))):
+    for region, (y, x) in enumerate(sorted(_corners(planes, reach))):
         rows = np.arange(max(y - reach, 0), min(y + reach + 1, height))[:, None]
         columns = np.arange(max(x - reach, 0), min(x + reach + 1, width))
         window = np.s_[rows[0, 0] : rows[-1, 0] + 1, columns[0] : columns[-1] + 1]
@@ -36,22 +36,22 @@ def patches(picture: Picture) -> Regions:
     return Regions(shown, matrix)
 
 
-def _corners(picture: Picture, spacing: int) -> list[tuple[int, int]]:
+def _corners(planes: Planes, spacing: int) -> list[tuple[int, int]]:
     """(y, x) of the strongest corners more than `spacing` apart, or the centre if there is none."""
-    response = _response(picture)
+    response = _response(planes)
     floor = max(WEAKEST * response.max(), 1e-4)
     response[response < ndimage.maximum_filter(response, 3)] = 0
     corners: list[tuple[int, int]] = []
     while len(corners) < PATCHES and response.max() >= floor:
-        y, x = divmod(int(response.argmax()), picture.shape[1])
+        y, x = divmod(int(response.argmax()), planes.shape[1])
         corners.append((y, x))
         response[max(y - spacing, 0) : y + spacing + 1, max(x - spacing, 0) : x + spacing + 1] = 0
-    return corners or [(picture.shape[0] // 2, picture.shape[1] // 2)]
+    return corners or [(planes.shape[0] // 2, planes.shape[1] // 2)]
 
 
-def _response(picture: Picture) -> Floats:
+def _response(planes: Planes) -> Floats:
     # skimage's corner_harris pads with black, which makes a corner of each corner of the frame.
-    down, right = picture.gradient()
+    down, right = planes.gradient()
     yy, xx, xy = (ndimage.gaussian_filter(p, 1.5) for p in (down**2, right**2, down * right))
     response: Floats = yy * xx - xy**2 - 0.05 * (yy + xx) ** 2
     return response

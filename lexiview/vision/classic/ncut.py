@@ -8,7 +8,7 @@ from skimage.morphology import disk
 from skimage.segmentation import slic
 
 from lexiview.arrays import Floats, Ints
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions, in_reading_order
 from lexiview.vision.classic.spectral import best_cut
 
@@ -27,9 +27,9 @@ FLAT = 3.0
 """A region whose superpixels differ in colour by less than this stays whole."""
 
 
-def cut(picture: Picture) -> Regions:
+def cut(planes: Planes) -> Regions:
     """Keep making the cheapest cut of any region, until there are enough or all cost too much."""
-    colours = picture.lab * np.array(COLOUR_WEIGHTS, np.float32)
+    colours = planes.lab * np.array(COLOUR_WEIGHTS, np.float32)
     pieces = _superpixels(colours)
     superpixels = Regions.of_partition(pieces)
     areas = np.diff(superpixels.members.indptr) / pieces.size

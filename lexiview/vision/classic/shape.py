@@ -4,16 +4,16 @@ import numpy as np
 from numba import njit
 
 from lexiview.arrays import Floats, Ints
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions
 
 
-def measure(picture: Picture, regions: Regions) -> Floats:
+def measure(planes: Planes, regions: Regions) -> Floats:
     """(regions, 6): area, x, y, boundary/area, convexity and moment of inertia.
 
     Lengths are in units of the photo's size, so none depends on its resolution.
     """
-    features: Floats = _measure(regions.members.indptr, regions.members.indices, *picture.shape)
+    features: Floats = _measure(regions.members.indptr, regions.members.indices, *planes.shape)
     return features
 
 

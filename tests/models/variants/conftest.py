@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from lexiview.corpus.readers import read_corpus
 from lexiview.models import catalogue
 from lexiview.models.data import Images, Training, blob_matrix, keyword_matrix
 from lexiview.models.interface import Settings
 from lexiview.models.scoring import WordMetrics, average_precision, best_words
+from lexiview.sources.readers import read_corpus
 
 
 def _images(runs, blob_count):

@@ -7,7 +7,7 @@ from skimage.color import rgb2lab
 
 from lexiview.vision.analyse import describe
 from lexiview.vision.classic import appearance, shape
-from lexiview.vision.classic.picture import Picture
+from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions
 from lexiview.vision.recipe import DESCRIPTOR_WIDTHS, Recipe
 
@@ -34,7 +34,7 @@ def test_shape_of_a_square_and_of_the_rest():
     labels = np.ones((20, 20), int)
     labels[:10, 10:] = 0
     square, ell = shape.measure(
-        Picture(np.zeros((20, 20, 3), np.uint8)), Regions.of_partition(labels)
+        Planes(np.zeros((20, 20, 3), np.uint8)), Regions.of_partition(labels)
     )
     np.testing.assert_allclose(square, [1 / 4, 3 / 4, 1 / 4, 8, 1, 1 / 6])
     np.testing.assert_allclose(ell, [3 / 4, 5 / 12, 7 / 12, 16 / 3, 6 / 7, 11 / 54])

@@ -1,1 +1,0 @@
-"""Images, keywords and the split, with a reader for each source format."""

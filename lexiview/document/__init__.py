@@ -1,0 +1,1 @@
+"""What the source says and what people changed, as plain values."""

@@ -1,0 +1,26 @@
+"""Writing a file so that it is whole or absent, and the last good one is never lost."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lexiview.errors import LexiViewError
+
+
+@contextmanager
+def reported(place: Path) -> Iterator[None]:
+    """Turns a failure of the disk into a message about `place`."""
+    try:
+        yield
+    except OSError as error:
+        raise LexiViewError(f"{place}: cannot be written ({error.strerror or error}).") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` if the block ends well."""
+    with reported(path), TemporaryDirectory(prefix=".lexiview-", dir=path.parent) as folder:
+        draft = Path(folder, f"draft{path.suffix.lower()}")
+        yield draft
+        draft.replace(path)

@@ -1,0 +1,152 @@
+"""Choosing and ordering images. The window's grid and the exports use the same filter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexiview.arrays import Bools, Floats, Ints
+from lexiview.document.keywords import normalise
+from lexiview.errors import LexiViewError
+from lexiview.evaluation.holdout import word_scores
+from lexiview.models.interface import Settings
+from lexiview.models.scoring import hits
+from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.progress import Progress, silent
+
+CHOICES = {
+    "split": ("all", "train", "test"),
+    "outcome": ("any", "right", "wrong"),
+    "review": ("any", "reviewed", "unreviewed", "corrected"),
+    "sort": ("source", "score", "confidence", "area"),
+}
+
+
+@dataclass(frozen=True)
+class Filter:
+    split: str = "all"
+    keyword: str = ""
+    """Images tagged with this word."""
+    predicted: str = ""
+    """Images with this word among their best five."""
+    showing: str = ""
+    """Images that are tagged with this word, or have a region labelled with it, most first."""
+    name: str = ""
+    """Images with this text in their name."""
+    outcome: str = "any"
+    """Whether the filter's word is predicted just where it is a keyword. With no word, whether the
+    best predicted word is a keyword. Untagged images are neither right nor wrong."""
+    differs: bool = False
+    """Images with a region that TM labels otherwise."""
+    review: str = "any"
+    search: str = ""
+    """Words to rank the images by."""
+    sort: str = "source"
+    """Score, confidence and area are those of the filter's words, or else of any word."""
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise LexiViewError(f"'{name}' must be one of {', '.join(choices)}, not '{value}'.")
+
+
+def search_words(text: str, words: tuple[str, ...]) -> tuple[list[int], list[str]]:
+    """The words in a typed query, longest phrases first, and the terms that are no word."""
+    index = {word: j for j, word in enumerate(words)}
+    if normalise(text) in index:
+        return [index[normalise(text)]], []
+    terms = normalise(text.replace(",", " ").replace(";", " ")).split()
+    found, unknown = [], []
+    while terms:
+        length = next((n for n in range(len(terms), 0, -1) if " ".join(terms[:n]) in index), 0)
+        if length:
+            found.append(index[" ".join(terms[:length])])
+        else:
+            unknown.append(terms[0])
+        terms = terms[max(length, 1) :]
+    return found, unknown
+
+
+def select(
+    labels: Labels, wanted: Filter, tm: Prediction | None = None, progress: Progress = silent
+) -> Ints:
+    """The images that pass, in order. `tm` saves fitting the model that `differs` compares with."""
+    project = labels.project
+    keyword, predicted, showing = map(normalise, (wanted.keyword, wanted.predicted, wanted.showing))
+    index = {word: j for j, word in enumerate(labels.words)}
+    keep = np.ones(len(project), bool)
+
+    if wanted.split != "all":
+        keep &= project.listing.is_test == (wanted.split == "test")
+    if text := normalise(wanted.name):
+        keep &= np.array([text in normalise(name) for name in project.names])
+    if keyword:
+        keep &= _tagged(labels, keyword)
+    if predicted:
+        keep &= _predicted(labels, index.get(predicted), progress)
+    if showing:
+        labelled = _having(labels, labels.region_words == index.get(showing, len(index)))
+        keep &= _tagged(labels, showing) | labelled
+    if wanted.differs:
+        tm = tm or Prediction.of(
+            project, Settings("tm", None, labels.prediction.settings.iterations)
+        )
+        ours, theirs = (p.regions(labels.options.aligned).words for p in (labels.prediction, tm))
+        keep &= _having(labels, ours != theirs)
+    if wanted.review == "corrected":
+        keep &= _having(labels, labels.corrected)
+    elif wanted.review != "any":
+        reviewed = np.isin(np.arange(len(project)), list(labels.corrections.reviewed))
+        keep &= reviewed == (wanted.review == "reviewed")
+
+    subject = keyword or predicted or showing
+    if wanted.outcome != "any":
+        if subject:
+            right = _tagged(labels, subject) == _predicted(labels, index.get(subject), progress)
+        else:
+            best = labels.prediction.annotations(progress)[0][:, :1]
+            right = hits(best, project.keyword_matrix)[:, 0]
+        keep &= (right == (wanted.outcome == "right")) & project.is_tagged
+
+    query, unknown = search_words(wanted.search, project.words)
+    rows = np.flatnonzero(keep) if query or not unknown else np.empty(0, int)
+    sort = wanted.sort
+    if sort == "source" and (query or showing):
+        sort = "score" if query else "area"
+    if sort == "source" or not len(rows):
+        return rows
+    words = query or ([index[subject]] if subject in index else [])
+    return rows[np.argsort(-_merit(labels, rows, sort, words, progress), kind="stable")]
+
+
+def _merit(labels: Labels, rows: Ints, sort: str, words: list[int], progress: Progress) -> Floats:
+    images, prediction = labels.project.images, labels.prediction
+    if sort == "score":
+        known = np.array([word for word in words if word < len(prediction.model.words)], int)
+        if not len(known):
+            return np.asarray(prediction.annotations(progress)[1][rows, 0])
+        scores = word_scores(prediction.model, images.take(rows), known, progress)
+        # A product, so that an image with all of the words beats one with much of just one.
+        return np.asarray(np.maximum(scores - scores.min(initial=0), 1e-12).prod(axis=1))
+    counted = np.isin(labels.region_words, words) if words else labels.region_words >= 0
+    weights = images.areas * counted
+    area = np.bincount(images.owners, weights, len(images))[rows]
+    if sort == "area":
+        return area.astype(float)
+    confident = np.bincount(images.owners, weights * labels.confidence, len(images))[rows]
+    return np.asarray(confident / np.maximum(area, 1e-12))
+
+
+def _having(labels: Labels, regions: Bools) -> Bools:
+    images = labels.project.images
+    return np.bincount(images.owners[regions], minlength=len(images)) > 0
+
+
+def _tagged(labels: Labels, word: str) -> Bools:
+    return np.array([word in keywords for keywords in labels.project.keywords])
+
+
+def _predicted(labels: Labels, word: int | None, progress: Progress) -> Bools:
+    if word is None:
+        return np.zeros(len(labels.project), bool)
+    return np.asarray((labels.prediction.annotations(progress)[0] == word).any(axis=1))

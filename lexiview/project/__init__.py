@@ -1,1 +1,0 @@
-"""The .lexiview file: building it, reading it, and correcting its labels."""

@@ -1,0 +1,161 @@
+"""The data of each plot. Figure numbers are those of Kang, Jin and Chai unless stated."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from lexiview.arrays import Floats, Ints
+from lexiview.evaluation.holdout import RECALL_LEVELS, Evaluation
+from lexiview.evaluation.sweeps import Stage
+from lexiview.models.scoring import WordMetrics, common_words
+from lexiview.pipeline.colours import hex_colour, series_colours, word_colours
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.project import Project
+from lexiview.render.charts import HeatMap, Plot, Series
+
+METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "n_plus": "N+", "map": "mAP"}
+_LINES: tuple[Literal["solid", "dashed", "dotted"], ...] = ("solid", "dashed", "dotted")
+_GREY = "#8a94a0"
+_BY_FREQUENCY = "Words, most frequent first"
+
+
+def word_frequency(prediction: Prediction) -> Plot:
+    """Figure 1, with each word's share of the test images' predicted words beside it."""
+    project, predicted = prediction.project, prediction.metrics.predicted
+    frequency = project.training.frequency
+    (colour,) = _colours([prediction])
+    caption = f"Predicted by {prediction.caption}"
+    series = [
+        Series("Training keywords", 100 * frequency / frequency.sum(), _GREY),
+        Series(caption, 100 * predicted / max(predicted.sum(), 1), colour),
+    ]
+    return _over_words("Word frequency", _BY_FREQUENCY, "Share (%)", project.words, series)
+
+
+def dominant_blobs(predictions: Sequence[Prediction]) -> Plot:
+    """Figure 2 for one model with a table, and Figure 4 for several."""
+    series = [
+        Series(prediction.caption, model.dominant_blobs, colour)
+        for prediction, colour in zip(predictions, _colours(predictions), strict=True)
+        if (model := prediction.table_model)
+    ]
+    words = predictions[0].project.words
+    return _over_words("Dominant blobs per word", _BY_FREQUENCY, "Dominant blobs", words, series)
+
+
+def random_words(predictions: Sequence[Prediction], seed: int, count: int = 20) -> Ints:
+    """Words that at least one of the models gets right, as Figure 3 draws them."""
+    pool = np.flatnonzero(np.any([p.metrics.correct > 0 for p in predictions], axis=0))
+    return np.sort(np.random.default_rng(seed).permutation(pool)[:count])
+
+
+def per_word(predictions: Sequence[Prediction], words: Ints, metric: str) -> Plot:
+    """Figure 3: `precision` or `recall` of the given words."""
+    series = [
+        Series(prediction.caption, getattr(prediction.metrics, metric)[words], colour)
+        for prediction, colour in zip(predictions, _colours(predictions), strict=True)
+    ]
+    names = [predictions[0].project.words[word] for word in words]
+    return _over_words(f"{METRICS[metric]} by word", "", METRICS[metric], names, series)
+
+
+def alpha_sweep(
+    project: Project, points: Sequence[tuple[float, WordMetrics]], metric: str, alpha: float | None
+) -> Plot:
+    """Figure 5: RTM's `precision`, `recall` or `n_plus` over α, common and rare words apart."""
+    common = common_words(project.training.frequency)
+    groups = {
+        "All": None,
+        f"{common.sum()} common": common,
+        f"{(~common).sum()} rare": ~common,
+    }
+    series = [
+        Series(
+            name, np.array([getattr(m.summary(among), metric) for _, m in points]), colour, style
+        )
+        for (name, among), colour, style in zip(
+            groups.items(), series_colours(["rtm", "tm", "ntm"]), _LINES, strict=True
+        )
+    ]
+    alphas = np.array([stop for stop, _ in points])
+    return Plot(f"{METRICS[metric]} over α", "α", METRICS[metric], alphas, series, marker=alpha)
+
+
+def convergence(
+    courses: Sequence[tuple[str, str, Sequence[Stage]]], metric: str, iterations: int | None
+) -> Plot:
+    """The `objective` or a metric by iteration, for each (model, caption, course)."""
+
+    def value(stage: Stage) -> float:
+        own = {"objective": stage.objective, "map": stage.mean_average_precision}
+        return own[metric] if metric in own else float(getattr(stage.summary, metric))
+
+    colours = series_colours([model for model, _, _ in courses])
+    series = [
+        Series(caption, np.array([value(stage) for stage in course]), colours[n], _LINES[n % 3])
+        for n, (_, caption, course) in enumerate(courses)
+    ]
+    x = np.array([stage.iterations for stage in courses[0][2]])
+    label = METRICS.get(metric, "Objective")
+    return Plot(f"{label} by iteration", "Iterations", label, x, series, None, iterations, True)
+
+
+def best_words(words: Sequence[str], runs: Sequence[tuple[str, str, Evaluation]]) -> Plot:
+    """Virga and Duygulu's Figure 4a: AP of the first run's ten best words, under each run."""
+    first = runs[0][2]
+    best = np.argsort(-first.average_precision, kind="stable")[: min(10, first.words.scored.sum())]
+    colours = series_colours([model for model, _, _ in runs])
+    series = [
+        Series(caption, evaluation.average_precision[best], colours[n])
+        for n, (_, caption, evaluation) in enumerate(runs)
+    ]
+    names = [words[word] for word in best]
+    return _over_words("The ten best words", "", "Average precision", names, series)
+
+
+def recall_precision(runs: Sequence[tuple[str, str, Evaluation]]) -> Plot:
+    """Virga and Duygulu's Figure 4b: interpolated precision, averaged over words."""
+    colours = series_colours([model for model, _, _ in runs])
+    series = []
+    for n, (_, caption, evaluation) in enumerate(runs):
+        curves = evaluation.precision_at_recall[evaluation.words.scored]
+        series.append(
+            Series(caption, curves.sum(axis=0) / max(len(curves), 1), colours[n], _LINES[n % 3])
+        )
+    return Plot("Precision over recall", "Recall", "Precision", RECALL_LEVELS, series)
+
+
+def blob_over_alpha(
+    project: Project, blob: int, columns: Sequence[tuple[float, Floats]], alpha: float | None
+) -> Plot:
+    """How a blob's leading words change under RTM, from its column of the table at each α."""
+    values = np.stack([column for _, column in columns])
+    leading = np.argsort(-values.max(axis=0), kind="stable")[:4]
+    names = [project.words[word] for word in leading]
+    colours = word_colours(project, names)
+    series = [
+        Series(names[n], values[:, word], hex_colour(colours[n]), _LINES[n % 3])
+        for n, word in enumerate(leading)
+    ]
+    alphas = np.array([stop for stop, _ in columns])
+    return Plot(f"Blob {blob} over α", "α", "p(word | blob)", alphas, series, marker=alpha)
+
+
+def heat_map(prediction: Prediction) -> HeatMap:
+    """Blobs are grouped under their best word, so each word's are a run along the diagonal."""
+    model = prediction.table_model
+    assert model is not None
+    owner = np.where(model.blob_words >= 0, model.blob_words, len(model.words))
+    order = np.lexsort((-model.peaks, owner))
+    return HeatMap(f"Translation table: {prediction.caption}", model.table, model.words, order)
+
+
+def _colours(predictions: Sequence[Prediction]) -> list[str]:
+    return series_colours([prediction.settings.model for prediction in predictions])
+
+
+def _over_words(
+    title: str, x_label: str, y_label: str, words: Sequence[str], series: Sequence[Series]
+) -> Plot:
+    return Plot(title, x_label, y_label, np.arange(len(words)), series, words)

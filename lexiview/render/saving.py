@@ -1,0 +1,116 @@
+"""Saving a chart or an overlay as a file. Safe to call from any thread."""
+
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from matplotlib import style
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+from PIL import Image
+
+from lexiview.arrays import Ints, Pixels
+from lexiview.errors import LexiViewError
+from lexiview.files import replacing
+from lexiview.pipeline.colours import INK, PLATE
+from lexiview.render import painting
+from lexiview.render.charts import Chart, HeatMap, Plot, Sheet
+from lexiview.render.fonts import USUAL, font_of
+from lexiview.render.overlay import Tints
+from lexiview.render.plotting import STYLE, heat_map_figure, plot_figure
+from lexiview.render.text import as_csv, write_table
+from lexiview.render.typesetting import sheet_pages
+from lexiview.version import __version__
+
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+_POINTS = 72
+# Matplotlib's settings belong to the whole process.
+_MATPLOTLIB = threading.Lock()
+
+
+def save_chart(chart: Chart, path: Path) -> None:
+    """As a picture, or as its data if the suffix is .csv."""
+    with replacing(_checked(path, (*PICTURE_SUFFIXES, ".csv"))) as draft:
+        if draft.suffix == ".csv":
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                if isinstance(chart, HeatMap):
+                    write_table(file, chart)
+                else:
+                    file.write(as_csv(chart.sheet()))
+            return
+        with _styled(_texts(chart)):
+            if isinstance(chart, Sheet):
+                _save(sheet_pages(chart, paged=draft.suffix == ".pdf"), draft)
+            else:
+                figure = plot_figure(chart) if isinstance(chart, Plot) else heat_map_figure(chart)
+                _save([figure], draft)
+
+
+def save_overlay(pixels: Pixels, regions: Ints, tints: Tints, fill: float, path: Path) -> None:
+    """A photo and a region map of the same size. In SVG and PDF the labels stay text."""
+    with replacing(_checked(path, PICTURE_SUFFIXES)) as draft:
+        if draft.suffix == ".png":
+            Image.fromarray(painting.labelled(pixels, regions, tints, fill)).save(draft)
+            return
+        with _styled(tints.texts):
+            _save([_overlay_figure(pixels, regions, tints, fill)], draft)
+
+
+def _overlay_figure(pixels: Pixels, regions: Ints, tints: Tints, fill: float) -> Figure:
+    height, width = regions.shape
+    inches, size = 6 / max(width, height), painting.type_size(regions)
+    points = size * inches * _POINTS
+    figure = Figure((width * inches, height * inches))
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    picture = painting.tinted(pixels, regions, tints, fill)
+    axes.imshow(picture, extent=(0, width, height, 0), interpolation="none")
+    for tag in painting.tags(regions, tints):
+        left, top, wide, high = tag.box
+        shape = f"round,pad=0,rounding_size={size / 4}"
+        plate = FancyBboxPatch((left, top), wide, high, shape, fc=PLATE, ec=tag.colour)
+        axes.add_patch(plate).set_linewidth(points / 10)
+        centre = left + wide / 2, top + high / 2
+        axes.text(*centre, tag.text, color=INK, size=points, ha="center", va="center")
+    return figure
+
+
+def _save(pages: Iterable[Figure], path: Path) -> None:
+    creator = f"LexiView {__version__}"
+    if path.suffix == ".pdf":
+        with PdfPages(path, metadata={"Creator": creator}) as document:
+            for page in pages:
+                document.savefig(page)
+    else:
+        (page,) = pages
+        page.savefig(path, metadata={"Creator" if path.suffix == ".svg" else "Software": creator})
+
+
+def _texts(chart: Chart) -> list[str]:
+    if isinstance(chart, HeatMap):
+        return [chart.title, *chart.words]
+    sheet = chart.sheet()
+    cells = (cell for row in sheet.rows for cell in row if isinstance(cell, str))
+    return [sheet.title, sheet.note, *sheet.header, *cells]
+
+
+@contextmanager
+def _styled(texts: Iterable[str]) -> Iterator[None]:
+    others = sorted({font_of(c).name for c in set("".join(texts))} - {USUAL.name})
+    # Publishers ask for TrueType, as which the outlines of many CJK fonts cannot be embedded.
+    fonts = {
+        "font.family": [USUAL.name, *others, "sans-serif"],
+        "pdf.fonttype": 3 if others else 42,
+    }
+    with _MATPLOTLIB, style.context(["default", STYLE, fonts]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _checked(path: Path, suffixes: tuple[str, ...]) -> Path:
+    if path.suffix.lower() not in suffixes:
+        raise LexiViewError(f"{path}: the name must end in one of {', '.join(suffixes)}.")
+    return path

@@ -1,0 +1,1 @@
+"""A reader for each source format, giving a document's entries."""

@@ -1,0 +1,1 @@
+"""The project file: its tables, migrations, lock and caches. All SQL is here."""

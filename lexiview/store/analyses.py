@@ -1,0 +1,89 @@
+"""An analysis: one recipe's regions and blobs for every image of a project."""
+
+import hashlib
+import json
+import sqlite3
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from lexiview.arrays import Array, Floats, Ints
+from lexiview.store.database import pack, unpack
+from lexiview.vision.recipe import Recipe
+
+GIVEN_BLOBS = "blobs"
+"""The name of the one analysis in a corpus of blobs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    name: str
+    recipe: Recipe | None
+    """None in a corpus of blobs."""
+    starts: Ints
+    """(images + 1,): where each image's regions begin."""
+    blobs: Ints
+    """(regions, codebooks): each region's blobs, or -1."""
+    blob_count: int
+    areas: Floats
+    descriptions: Ints
+    """(images,): rows of the descriptions table. Empty in a corpus of blobs."""
+    codebook: dict[str, Array]
+    codebook_sources: Ints
+    """The descriptions of the training images that shaped the codebook."""
+    overlaps: Ints
+    """(n, 4): image, its region (or -1 for none), class and pixel count, from test masks."""
+    digest: str = ""
+    """Of everything above that a fit can depend on. Set when read from a file."""
+
+
+def analysis_name(recipe: Recipe) -> str:
+    """Recipes that give the same regions and features share a name, and so their corrections."""
+    parts = [recipe.features]
+    if recipe.regions != Recipe(recipe.features).resolved().regions:
+        parts.append(str(recipe.regions))
+    if recipe.descriptors != Recipe(recipe.features, recipe.regions).resolved().descriptors:
+        parts += recipe.descriptors or ()
+    return "-".join(parts)
+
+
+def analysis_names(database: sqlite3.Connection) -> tuple[str, ...]:
+    return tuple(name for (name,) in database.execute("SELECT name FROM analyses ORDER BY rowid"))
+
+
+def read_analysis(database: sqlite3.Connection, name: str) -> Analysis:
+    query = "SELECT recipe, digest, arrays FROM analyses WHERE name = ?"
+    recipe, digest, data = database.execute(query, [name]).fetchone()
+    arrays: dict[str, Any] = unpack(data)
+    codebook = {
+        key.removeprefix("codebook/"): arrays.pop(key)
+        for key in list(arrays)
+        if key.startswith("codebook/")
+    }
+    arrays["blob_count"] = int(arrays["blob_count"])
+    return Analysis(name, _recipe(recipe), codebook=codebook, digest=digest, **arrays)
+
+
+def write_analysis(database: sqlite3.Connection, analysis: Analysis) -> None:
+    arrays = {
+        field.name: getattr(analysis, field.name)
+        for field in fields(analysis)
+        if field.name not in ("name", "recipe", "codebook", "digest")
+    }
+    arrays |= {f"codebook/{key}": value for key, value in analysis.codebook.items()}
+    digest = hashlib.sha256(f"{analysis.name} {analysis.blob_count}".encode())
+    for array in (analysis.starts, analysis.blobs, analysis.descriptions):
+        digest.update(np.ascontiguousarray(array, "<i8").tobytes())
+    recipe = analysis.recipe and json.dumps(asdict(analysis.recipe))
+    database.execute(
+        "INSERT INTO analyses VALUES (?, ?, ?, ?)",
+        [analysis.name, recipe, digest.hexdigest(), pack(arrays)],
+    )
+
+
+def _recipe(text: str | None) -> Recipe | None:
+    if text is None:
+        return None
+    values = json.loads(text)
+    return Recipe(**values | {"descriptors": tuple(values["descriptors"])})

@@ -1,0 +1,71 @@
+"""The project file's disposable cache of fitted models.
+
+They pass through a temporary file in pieces, since one large copy in memory would hold the GIL for
+long enough to stall the window.
+"""
+
+from contextlib import suppress
+from dataclasses import fields
+from importlib import import_module
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lexiview.errors import LexiViewError
+from lexiview.models.interface import Model
+from lexiview.store.database import connect
+
+_KEPT = 6
+_LARGEST = 256 * 2**20
+_PACKAGE = "lexiview.models."
+
+
+def stored_fits(path: Path) -> set[str]:
+    with connect(path) as database:
+        return {key for (key,) in database.execute("SELECT key FROM fits")}
+
+
+def read_fit(path: Path, key: str, words: tuple[str, ...]) -> Model | None:
+    with TemporaryFile() as file, connect(path) as database:
+        row = database.execute("SELECT class, rowid FROM fits WHERE key = ?", [key]).fetchone()
+        if row is None:
+            return None
+        with database.blobopen("fits", "arrays", row[1], readonly=True) as blob:
+            copyfileobj(blob, file)
+        file.seek(0)
+        arrays = dict(np.load(file, allow_pickle=False))
+    module, _, name = row[0].rpartition(".")
+    kind = getattr(import_module(_PACKAGE + module), name)
+    if not issubclass(kind, Model):
+        return None
+    values = {key: array.item() if array.ndim == 0 else array for key, array in arrays.items()}
+    model: Model = kind(words=words, **values)
+    return model
+
+
+def write_fit(path: Path, key: str, model: Model) -> None:
+    """Keep a model if it is of a modest size and the file can be written; else do nothing."""
+    values: dict[str, Any] = {
+        field.name: getattr(model, field.name)
+        for field in fields(model)
+        if field.name != "words" and getattr(model, field.name) is not None
+    }
+    if any(map(sparse.issparse, values.values())):
+        return
+    if sum(np.asarray(value).nbytes for value in values.values()) > _LARGEST:
+        return
+    kind = f"{type(model).__module__.removeprefix(_PACKAGE)}.{type(model).__name__}"
+    with suppress(LexiViewError, OSError), TemporaryFile() as file, connect(path) as database:
+        if database.execute("SELECT 1 FROM fits WHERE key = ?", [key]).fetchone():
+            return
+        np.savez(file, **values)
+        insert = "INSERT INTO fits VALUES (?, ?, zeroblob(?))"
+        row = database.execute(insert, [key, kind, file.tell()]).lastrowid or 0
+        file.seek(0)
+        with database.blobopen("fits", "arrays", row) as blob:
+            copyfileobj(file, blob)
+        database.execute("DELETE FROM fits WHERE rowid <= ?", [row - _KEPT])

@@ -1,0 +1,153 @@
+import shutil
+import subprocess
+import sys
+
+import pillow_heif
+import pytest
+
+from lexiview.errors import LexiViewError
+from lexiview.photos.loader import load_photo, save_photo
+from lexiview.sources.readers import read_corpus, read_photos
+
+
+def exiftool(*arguments):
+    if not shutil.which("exiftool"):
+        pytest.skip("exiftool is not installed")
+    subprocess.run(["exiftool", "-q", "-overwrite_original", *arguments], check=True)
+
+
+def keywords(corpus):
+    return {entry.name: entry.keywords for entry in corpus.entries}
+
+
+def test_xmp_is_read_from_every_format(photos, video, tmp_path):
+    pillow_heif.register_heif_opener()
+    names = ("a.jpg", "b.png", "c.tif", "d.webp", "e.heic")
+    photos(*names, size=(64, 48))
+    video("f.mp4")
+    exiftool("-XMP:Subject=007", "-XMP:Subject=日本", "-XMP:Subject=Paris, Texas", tmp_path)
+    found = keywords(read_corpus(tmp_path))
+    assert found.keys() >= {*names, "f.mp4@0.000s"}
+    assert set(found.values()) == {("007", "日本", "paris, texas")}
+
+
+def test_xmp_after_a_pngs_pixels_is_read(photos):
+    path = photos("a.png")
+    exiftool("-XMP:Subject=late", path)
+    data = path.read_bytes()
+    start, pixels = data.index(b"iTXt") - 4, data.index(b"IDAT") - 4
+    path.write_bytes(data[:start] + data[pixels:-12] + data[start:pixels] + data[-12:])
+    assert read_photos(path).entries[0].keywords == ("late",)
+
+
+@pytest.mark.parametrize("charset", ["-charset iptc=latin1", "-IPTC:CodedCharacterSet=UTF8"])
+def test_iptc_keeps_its_accents(photos, tmp_path, charset):
+    photos("a.jpg", "b.tif")
+    exiftool(*charset.split(), "-IPTC:Keywords=Café", "-IPTC:Keywords=über", tmp_path)
+    assert set(keywords(read_corpus(tmp_path)).values()) == {("café", "über")}
+
+
+def test_a_hierarchy_gives_its_leaves(photos, tmp_path):
+    flat = [f"-XMP:Subject={w}" for w in ("Animals", "Dog", "sky", "darktable", "jpg", "AC/DC")]
+    nested = [f"-XMP:HierarchicalSubject={w}" for w in ("Animals|Dog", "darktable|format|jpg")]
+    exiftool(*flat, *nested, "-XMP:TagsList=Places/Paris", photos("a.jpg"))
+    assert keywords(read_corpus(tmp_path)) == {"a.jpg": ("dog", "sky", "ac/dc", "paris")}
+
+
+def test_both_kinds_of_sidecar_are_read(photos, tmp_path):
+    photos("a.JPG", "b.jpg")
+    exiftool("-XMP:Subject=sky", tmp_path / "a.xmp", tmp_path / "b.jpg.xmp")
+    assert keywords(read_corpus(tmp_path)) == {"a.JPG": ("sky",), "b.jpg": ("sky",)}
+
+
+def test_a_folder_of_text_tags(photos, write, tmp_path):
+    photos("a.jpg", "夏/a.jpg", "untagged.png", "yolo.jpg", ".hidden/a.jpg", "._a.jpg")
+    write("a.txt", "Sky, polar bear\n")
+    write("夏/a.jpg.txt", "café\r\nsea\r\n", "cp1252")
+    write("yolo.txt", "3 0.5 0.5 0.25 0.25\n")
+    write("broken.jpg", "not a photo")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    corpus = read_corpus(tmp_path)
+    assert keywords(corpus) == {
+        "a.jpg": ("sky", "polar bear"),
+        "untagged.png": (),
+        "yolo.jpg": (),
+        "夏/a.jpg": ("café", "sea"),
+    }
+    assert [s.name for s in corpus.skipped] == ["broken.jpg", "the keywords of yolo.jpg"]
+
+
+def test_train_and_test_folders_are_a_split_but_trains_are_not(photos, write, tmp_path):
+    photos("train/a.jpg", "bus/a.jpg")
+    write("train/a.txt", "engine")
+    assert not read_corpus(tmp_path).split_given
+    photos("test/a.jpg")
+    assert [e.split for e in read_corpus(tmp_path).entries] == ["train", "test", "train"]
+
+
+def test_untagged_photos_can_be_annotated_but_not_learnt_from(photos, video, tmp_path):
+    photo = photos("a.jpg")
+    video("b.mp4")
+    assert [e.photo for e in read_photos(photo).entries] == [photo]
+    assert [e.time for e in read_photos(tmp_path).entries] == [None, 0, 2, 4]
+    with pytest.raises(LexiViewError, match="no image has a keyword"):
+        read_corpus(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        ("v.mp4", "libx264"),
+        ("v.mkv", "libx264"),
+        ("v.mts", "libx264"),
+        ("v.avi", "mjpeg"),
+        ("v.webm", "libvpx"),
+    ],
+)
+def test_each_keyframe_loads_as_itself(video, name, codec):
+    entries = read_photos(video(name, codec)).entries
+    assert [e.time for e in entries] == list(range(0, 6, 1 if codec == "mjpeg" else 2))
+    for time in [entry.time for entry in entries] + [2.5]:
+        photo = load_photo(entries[0].photo, time=time)
+        assert photo.size == (64, 48)
+        assert photo.pixels[40, 40].mean() == pytest.approx(40 * time, abs=2.5)
+    with pytest.raises(LexiViewError, match="no frame at 9 s"):
+        load_photo(entries[0].photo, time=9)
+
+
+def test_a_videos_tags_need_not_be_utf_8(video):
+    path = video("v.mkv", keywords="sky, cafX")
+    path.write_bytes(path.read_bytes().replace(b"cafX", b"caf\xe9"))
+    assert read_photos(path).entries[0].keywords == ("sky", "caf\ufffd")
+
+
+def test_a_phone_video_is_turned_upright(video, tmp_path):
+    path = video("v.mp4")
+    exiftool("-Rotation=90", path)
+    photo = load_photo(save_photo(path, 2, tmp_path / "frame"))
+    assert photo.size == (48, 64)
+    assert photo.pixels[4, -4, 0] > 200  # the red corner, after a clockwise quarter turn
+
+
+def test_frames_share_their_videos_keywords_and_side(video, write, tmp_path):
+    clip = video("0.mp4", keywords="sky, sea")
+    assert set(keywords(read_corpus(tmp_path)).values()) == {("sky", "sea")}
+    for number in range(1, 20):
+        shutil.copy(clip, tmp_path / f"{number}.mp4")
+    write("20.mp4", "damaged")
+    corpus = read_corpus(
+        write("t.csv", "video,tags\n" + "".join(f"{n}.mp4,w\n" for n in range(21)))
+    )
+    assert len(keywords(corpus)) == 60
+    assert len({(e.photo, e.split) for e in corpus.entries}) == 20
+    assert {e.split for e in corpus.entries} == {"train", "test"}
+    assert [skipped.name for skipped in corpus.skipped] == ["20.mp4"]
+    by_frame = write("u.csv", "image,tags\n" + "".join(f"{e.name},w\n" for e in corpus.entries))
+    assert read_corpus(by_frame).entries == corpus.entries
+
+
+def test_video_without_its_extra_says_how_to_install_it(video, monkeypatch):
+    path = video("v.mp4")
+    monkeypatch.setitem(sys.modules, "av", None)
+    with pytest.raises(LexiViewError, match="'video' extra"):
+        read_photos(path)
