@@ -13,18 +13,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from lexiview.corpus.entries import Entry
-from lexiview.corpus.readers import read_corpus
 from skimage import color, filters, graph, measure, segmentation
 from threadpoolctl import threadpool_limits
 
 from lexiview.arrays import Floats, Pixels
+from lexiview.document.entries import Entry
 from lexiview.models import catalogue
 from lexiview.models.data import Images, Training, blob_matrix, keyword_matrix
 from lexiview.models.interface import Settings
 from lexiview.models.scoring import WordMetrics, best_words
 from lexiview.photos.loader import load_photo
 from lexiview.progress import silent
+from lexiview.sources.readers import read_corpus
 from lexiview.vision import analyse
 from lexiview.vision.classic.appearance import WAVELENGTHS, log_contrast
 from lexiview.vision.codebook import PAPER_BLOBS, Codebook
