@@ -9,8 +9,10 @@ from lexiview.vision.learned.borders import draw_regions
 from lexiview.vision.learned.grouping import group_patches
 from lexiview.vision.learned.network import prepare, run_network
 
-__all__ = ["LONG_SIDE", "describe", "patch_grid", "prepare"]
+__all__ = ["LONG_SIDE", "VERSION", "describe", "patch_grid", "prepare"]
 
+VERSION = 1
+"""Stored with each description. Raise it whenever `describe` gives something else."""
 LONG_SIDE = 512
 _MOST_PATCHES = 672
 _FEWEST_PATCHES = 64
