@@ -1,7 +1,8 @@
 """A network's graph: made once from its weights, cached, and run by onnxruntime."""
 
 import functools
-import pkgutil
+import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import nullcontext
@@ -17,6 +18,7 @@ from lexiview.errors import LexiViewError
 from lexiview.progress import Progress, silent
 from lexiview.vision.networks.weights import Weights
 
+_BUILD = f"{__package__}.build"
 _GPUS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 _CPU = "CPUExecutionProvider"
 _on_gpu = threading.Lock()
@@ -29,15 +31,14 @@ class Network:
     """Raised when the graph changes, so that a cached one is not used."""
     weights: Weights
     builder: str
-    """`module:function`, from (tensors, quantised) to a graph. onnx is imported only for it."""
+    """`module:function`, from (tensors, quantised) to a graph."""
     threads: int = 1
     _session: Any = field(default=None, init=False)
     _loading: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     @property
     def path(self) -> Path:
-        numbers = "float32" if working_gpus() else "int8"
-        return locations.cache_folder() / f"{self.name}-{numbers}-{self.version}.onnx"
+        return locations.cache_folder() / f"{self.name}-{_numbers()}-{self.version}.onnx"
 
     def is_ready(self) -> bool:
         """Whether it can run without a download."""
@@ -51,16 +52,26 @@ class Network:
         path = self.path
         if path.is_file():
             return
-        tensors = self.weights.load(folder, progress)
+        weights = self.weights.fetch(folder, progress).absolute()
         progress(f"Preparing {self.weights.title}", 0, 0)
-        graph = pkgutil.resolve_name(self.builder)(tensors, quantised=not working_gpus())
         try:
             with tempfile.TemporaryDirectory(dir=path.parent) as drafts:
-                draft = Path(drafts, path.name)
-                draft.write_bytes(graph.SerializeToString())
+                draft = Path(drafts, path.name).absolute()
+                subprocess.run(
+                    [sys.executable, "-m", _BUILD, self.builder, weights, _numbers(), draft],
+                    # There, -m finds this very package, and none of the user's files.
+                    cwd=Path(__file__).parents[3],
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    errors="replace",
+                    check=True,
+                )
                 draft.replace(path)
         except OSError as error:
             raise LexiViewError(f"{path}: cannot save the network: {error.strerror}.") from error
+        except subprocess.CalledProcessError as error:
+            cause = error.stderr.strip().rpartition("\n")[2] or f"exit status {error.returncode}"
+            raise LexiViewError(f"{path}: cannot make the network: {cause}.") from error
 
     def load(self) -> None:
         """Do now what the first run would have to."""
@@ -93,6 +104,10 @@ class Network:
                 f"{self.path}: the network cannot be loaded ({error}). "
                 "Delete it, and it will be made again."
             ) from error
+
+
+def _numbers() -> str:
+    return "float32" if working_gpus() else "int8"
 
 
 @functools.cache

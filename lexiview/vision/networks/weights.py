@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import safetensors.numpy
-
-from lexiview.arrays import Floats
 from lexiview.errors import Cancelled, LexiViewError, MissingWeights
 from lexiview.progress import Progress
 
 FILE = "model.safetensors"
+_PATIENCE = 10
+"""Seconds to wait for a first answer."""
 
 
 @dataclass(frozen=True)
@@ -49,18 +48,19 @@ class Weights:
         )
         return Path(cached) if isinstance(cached, str) else None
 
-    def load(self, folder: Path | None, progress: Progress) -> dict[str, Floats]:
-        """The tensors by name."""
+    def fetch(self, folder: Path | None, progress: Progress) -> Path:
+        """The file, downloaded if need be, and checked."""
         path = self.find(folder) or _download(self, progress)
         wanted = f"the {FILE} of {self.repository} on Hugging Face"
         try:
-            content = path.read_bytes()
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
         except OSError as error:
             raise LexiViewError(f"{path}: {error.strerror}. LexiView needs {wanted}.") from error
         # Other weights would give features that no existing project could be compared with.
-        if hashlib.sha256(content).hexdigest() != self.sha256:
+        if digest != self.sha256:
             raise LexiViewError(f"{path}: this is not {wanted}, or it is damaged.")
-        return safetensors.numpy.load(content)
+        return path
 
 
 def _download(weights: Weights, progress: Progress) -> Path:
@@ -68,6 +68,7 @@ def _download(weights: Weights, progress: Progress) -> Path:
     import huggingface_hub
     from tqdm import tqdm  # type: ignore[import-untyped]
 
+    url = huggingface_hub.hf_hub_url(weights.repository, FILE, revision=weights.revision)
     result: Future[str] = Future()
     abandoned = threading.Event()
     received = 0
@@ -85,6 +86,8 @@ def _download(weights: Weights, progress: Progress) -> Path:
 
     def fetch() -> None:
         try:
+            # This asks once. Offline, the download itself would retry for 23 seconds.
+            huggingface_hub.get_hf_file_metadata(url, timeout=_PATIENCE)
             result.set_result(
                 huggingface_hub.hf_hub_download(
                     weights.repository, FILE, revision=weights.revision, tqdm_class=Counter
@@ -110,9 +113,9 @@ def _download(weights: Weights, progress: Progress) -> Path:
 
 def _cause(failure: BaseException) -> str:
     """The end of a sentence. Only a failed connection is put down to being offline."""
-    from huggingface_hub.errors import LocalEntryNotFoundError
-
-    if isinstance(failure, LocalEntryNotFoundError | ConnectionError | TimeoutError):
+    # By name, since huggingface_hub's HTTP library differs between its versions.
+    unconnected = type(failure).__name__ in ("ConnectError", "ConnectTimeout")
+    if unconnected or isinstance(failure, ConnectionError | TimeoutError):
         return "; are you offline?"
     reason = str(failure).partition("\n")[0].partition(". ")[0].rstrip(".")
     return f": {reason or type(failure).__name__}."

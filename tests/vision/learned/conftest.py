@@ -1,4 +1,5 @@
 import pytest
+import safetensors.numpy
 
 from lexiview.errors import LexiViewError
 from lexiview.progress import silent
@@ -8,6 +9,6 @@ from lexiview.vision.learned.network import WEIGHTS
 @pytest.fixture(scope="session")
 def official_weights():
     try:
-        return WEIGHTS.load(None, silent)
+        return safetensors.numpy.load_file(WEIGHTS.fetch(None, silent))
     except LexiViewError as error:
         pytest.skip(str(error))
