@@ -4,7 +4,7 @@ from lexiview.vision.outlining.embedding import Embedding, encode
 from lexiview.vision.outlining.grid import SIDE as LONG_SIDE
 from lexiview.vision.outlining.masks import Outline
 from lexiview.vision.outlining.networks import is_ready, prepare
-from lexiview.vision.outlining.prompts import Box, Point, outline, outline_boxes
+from lexiview.vision.outlining.prompts import Box, Point, outline
 
 __all__ = [
     "LONG_SIDE",
@@ -15,6 +15,5 @@ __all__ = [
     "encode",
     "is_ready",
     "outline",
-    "outline_boxes",
     "prepare",
 ]

@@ -107,7 +107,8 @@ class _Decoder(Graph):
             return self.layer(self.attention(parts, _HEADS), f"{name}.o_proj", from_image)
 
         def update(x: str, change: str | None, norm: str) -> str:
-            x = self.add("Add", x, change) if change else x
+            # An Add would be fused with the norm, into a kernel that takes seven times as long.
+            x = self.add("Sum", x, change) if change else x
             return self.normalise(x, *self.pair(norm), epsilon=1e-5)
 
         def placed(tokens: str) -> str:

@@ -25,8 +25,9 @@ def build_encoder(weights: dict[str, Floats], quantised: bool) -> onnx.ModelProt
     for stage, windows in enumerate(_WINDOWS):
         for window in windows:
             name = f"{_BACKBONE}blocks.{block}."
-            x = graph.attend(x, name, stage, window, quantised)
-            x = graph.feed_forward(x, name, stage, quantised)
+            # Rounding costs the most accuracy in the first block, and on the shortcuts.
+            x = graph.attend(x, name, stage, window, quantised and block > 0)
+            x = graph.feed_forward(x, name, quantised and block > 0)
             block += 1
         stages.append(x)
     return graph.model(*(graph.cast(level, np.float16) for level in graph.pyramid(stages)))
@@ -70,7 +71,7 @@ class _Encoder(Graph):
         keys = queries = _windows(side, window or side)
         if matrix.shape[1] < width:
             shortcut = self.after_norm(name + "layer_norm1", name + "proj")
-            x = self.pool(self.linear(y, *shortcut, quantised), width)
+            x = self.pool(self.linear(y, *shortcut, quantised=False), width)
             parts[0] = self.pool(parts[0], width)
             keys, queries = _windows(2 * side, window), _windows(side, window // 2)
         # The network was trained with zeros as padding, unmasked, which leaves just the bias.
@@ -87,7 +88,7 @@ class _Encoder(Graph):
             y = self.add("Gather", y, np.argsort(queries, axis=None)[: side**2])
         return self.add("Add", x, self.linear(y, *self.pair(name + "attn.proj"), quantised))
 
-    def feed_forward(self, x: str, name: str, stage: int, quantised: bool) -> str:
+    def feed_forward(self, x: str, name: str, quantised: bool) -> str:
         matrix, bias = self.after_norm(name + "layer_norm2", name + "mlp.proj_in")
         y = self.gelu(self.linear(self.standardise(x, matrix.shape[1]), matrix, bias, quantised))
         return self.add("Add", x, self.linear(y, *self.pair(name + "mlp.proj_out"), quantised))

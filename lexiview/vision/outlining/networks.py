@@ -1,10 +1,9 @@
 """SAM 2.1 tiny's weights, and the two graphs that are made from them."""
 
-import os
-
 from lexiview.progress import Progress, silent
 from lexiview.vision.networks.network import Network
 from lexiview.vision.networks.weights import FILE, Weights
+from lexiview.workers import core_count
 
 WEIGHTS = Weights(
     "SAM 2.1",
@@ -15,12 +14,12 @@ WEIGHTS = Weights(
     advice="Only outlining needs them; the other tools still work. To outline without a "
     f"download, set LEXIVIEW_WEIGHTS to a folder that holds sam2.1-hiera-tiny/{FILE}.",
 )
-_CORES = os.cpu_count() or 1
+_CORES = core_count()
 ENCODER = Network(
-    "sam2.1-tiny-encoder", 1, WEIGHTS, f"{__package__}.encoder:build_encoder", min(_CORES, 8)
+    "sam2.1-tiny-encoder", 2, WEIGHTS, f"{__package__}.encoder:build_encoder", min(_CORES, 8)
 )
 DECODER = Network(
-    "sam2.1-tiny-decoder", 1, WEIGHTS, f"{__package__}.decoder:build_decoder", min(_CORES, 4)
+    "sam2.1-tiny-decoder", 2, WEIGHTS, f"{__package__}.decoder:build_decoder", min(_CORES, 4)
 )
 
 

@@ -1,6 +1,6 @@
 """The quick half of outlining: from clicks and a box to one object's outline."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,10 +25,14 @@ def outline(embedding: Embedding, points: Iterable[Point] = (), box: Box | None 
     The result depends on the arguments alone. Recent steps are remembered, so adding a point costs
     one run of the decoder, and taking the last one back costs none.
     """
-    clicks = tuple((float(x), float(y), bool(inside)) for x, y, inside in points)
-    if box is not None:
-        box = _ordered(box)
-    elif not clicks:
+    try:
+        clicks = tuple((float(x), float(y), bool(inside)) for x, y, inside in points)
+        box = None if box is None else _ordered(box)
+    except (TypeError, ValueError) as error:
+        raise LexiViewError(
+            "An outline takes a list of (x, y, inside), and a box (left, top, right, bottom)."
+        ) from error
+    if not clicks and not box:
         raise LexiViewError("An outline needs a point or a box.")
     if not np.isfinite([*np.ravel(clicks), *(box or ())]).all():
         raise LexiViewError("An outline's points and box must be finite numbers.")
@@ -42,11 +46,6 @@ def outline(embedding: Embedding, points: Iterable[Point] = (), box: Box | None 
             if len(recent) > _REMEMBERED:
                 del recent[next(iter(recent))]
         return recent[steps[-1]]
-
-
-def outline_boxes(embedding: Embedding, boxes: Iterable[Box]) -> Iterator[Outline]:
-    """The same as `outline` for each box, but without crowding out the steps that it remembers."""
-    return (_decode(embedding, (), _ordered(box), None) for box in boxes)
 
 
 def _ordered(box: Box) -> Box:
