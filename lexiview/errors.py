@@ -13,6 +13,17 @@ class EarlierExport(LexiViewError):
     """The folder holds an export, and replacing it was not asked for."""
 
 
+class AmbiguousSource(LexiViewError):
+    """A source can be read in several ways. `option` is the field of `ReadOptions` that settles it.
+
+    `headings` are the table's columns, where one of them is to be chosen.
+    """
+
+    def __init__(self, message: str, option: str = "", headings: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.option, self.headings = option, headings
+
+
 class MissingWeights(LexiViewError):
     """The network's weights are not cached, and cannot be downloaded."""
 

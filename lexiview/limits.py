@@ -3,6 +3,12 @@
 from lexiview.errors import LexiViewError
 
 MAX_PIXELS = 250_000_000
+MAX_MASK_PIXELS = 120_000_000
+MAX_JSON_BYTES = 1_200_000_000
+"""For a COCO file. COCO 2017's largest has 470 MB."""
+MAX_FILE_BYTES = 300_000_000
+"""For any other annotation file."""
+MAX_CELL = 1_000_000
 MAX_IMAGES = 1_000_000
 MAX_WORDS = 20_000
 MAX_BLOBS = 20_000

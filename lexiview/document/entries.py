@@ -12,17 +12,20 @@ class Entry:
     """One image."""
 
     name: str
-    """Unique in the corpus; for a photo, its path as the source gives it, with forward slashes."""
+    """Unique in the corpus; for a photo, its path as the source gives it, with forward slashes.
+
+    It never shows a path above the source's folder.
+    """
     keywords: tuple[str, ...] = ()
     """Normalised and distinct, in the order given."""
     split: Split | None = None
     """Readers leave None where the source does not say; `read_corpus` fills every one."""
     photo: Path | None = None
-    """Absolute. None in a corpus of blobs."""
+    """Absolute. None in a corpus of blobs, and where `read_annotations` found no photo."""
     time: float | None = None
     """Seconds into `photo`, when that is a video."""
     mask: Path | str | None = None
-    """The true mask: an index PNG, or JSON text of shapes that `load_mask` draws."""
+    """The true mask: a picture, a YOLO file, or JSON text of shapes. `load_labels` reads each."""
     blobs: tuple[int, ...] | None = None
     """Each region's blob, from 0, in a corpus of blobs."""
     credit: tuple[tuple[str, str], ...] = ()
@@ -45,8 +48,14 @@ class Corpus:
     entries: tuple[Entry, ...]
     skipped: tuple[Skipped, ...] = ()
     classes: tuple[str, ...] = ()
-    """The meaning of mask values 0, 1, ..., normalised like keywords."""
+    """The meaning of mask values 0, 1, ..., normalised like keywords; "" for an unused value."""
     blob_count: int | None = None
     """Set in a corpus of blobs."""
     split_given: bool = True
     """False when a hash of the names made the split."""
+    notes: tuple[str, ...] = ()
+    """Sentences on how the source was understood, such as which columns were taken."""
+    headings: tuple[str, ...] = ()
+    """A table's columns."""
+    outside: int = 0
+    """How many of the photos lie outside the source's folder."""

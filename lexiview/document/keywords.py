@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 # Zero-width spaces and byte-order marks arrive with pasted text and would make twin words.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+# Control codes, lone surrogates and non-characters are not allowed in XML or YAML.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 @lru_cache(maxsize=65_536)

@@ -47,12 +47,12 @@ def load_photo(path: Path, long_side: int | None = None, time: float | None = No
 def save_photo(path: Path, time: float | None, destination_stem: Path) -> Path:
     """Write what `load_photo` gives, without any metadata, and return the file's path.
 
-    That is `destination_stem` plus ".jpg" for a JPEG, HEIC or video, and plus ".png" for others.
+    That is `destination_stem` plus ".jpg" for a JPEG, HEIC, AVIF or video, and else plus ".png".
     """
     lossy, copy = True, None
     if not is_video(path):
         with open_image(path) as stored:
-            lossy = stored.format in (*_JPEG_FORMATS, "HEIF")
+            lossy = stored.format in (*_JPEG_FORMATS, "HEIF", "AVIF")
             if _is_plain_jpeg(stored):
                 copy = strip_metadata(path.read_bytes())
     destination = Path(f"{destination_stem}{'.jpg' if lossy else '.png'}")

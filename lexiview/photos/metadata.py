@@ -1,72 +1,97 @@
-"""The keywords that photo managers write into photos and XMP sidecars."""
+"""The fields in which photo managers and Windows store a photo's keywords."""
 
 import re
 import struct
+from contextlib import suppress
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml import DefusedXmlException, ElementTree
-from PIL import Image, IptcImagePlugin, PngImagePlugin
+from PIL import ExifTags, Image, IptcImagePlugin, PngImagePlugin
 
 from lexiview.errors import LexiViewError
 from lexiview.photos.opening import open_image
 from lexiview.photos.suffixes import is_video
-from lexiview.photos.text import decode
+from lexiview.photos.text import is_utf8, parse_xml
 from lexiview.photos.video import video_tags
+from lexiview.photos.xmp import IPTC_LENGTH, keywords_in, without_copies
 
-_SUBJECT = "{http://purl.org/dc/elements/1.1/}subject"
-_GUESSES = "{urn:lexiview:xmp:1:}Added"
-_HIERARCHIES = {
-    "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject": "|",
-    "{http://www.digikam.org/ns/1.0/}TagsList": "/",
-}
+# A damaged field spoils neither the pixels nor the other fields.
+_DAMAGE = (SyntaxError, OSError, LookupError, TypeError, ValueError, struct.error)
 _IPTC_KEYWORDS = (2, 25)
+_IPTC_START = re.compile(rb"\x1c[\x01\x02]")
 
 
-def embedded_metadata(path: Path) -> tuple[bytes, list[str]]:
-    """A photo's or video's XMP packet, and its IPTC or container keywords. No pixel is decoded."""
+def embedded_metadata(path: Path, encoding: str | None = None) -> tuple[bytes, list[str]]:
+    """A photo's or video's XMP packet, and the keywords of its other fields. No pixel is decoded.
+
+    IPTC that is not UTF-8 is in `encoding`, or else in Windows-1252, as exiftool takes it.
+    """
     if is_video(path):
         tags = video_tags(path)
-        return tags.get("xmp", "").encode(), re.split("[;,]", tags.get("keywords", ""))
-    with open_image(path) as image:
-        if image.format == "PNG":
-            _read_late_text(image, path)
-        return image.info.get("xmp") or b"", _iptc_keywords(image)
+        packet, flat = tags.get("xmp", "").encode(), re.split("[;,]", tags.get("keywords", ""))
+    else:
+        with open_image(path) as image:
+            if image.format == "PNG":
+                with suppress(*_DAMAGE):
+                    _read_late_text(image, path)
+            packet, flat = b"", []
+            with suppress(*_DAMAGE):
+                packet = _xmp(image, path)
+            with suppress(*_DAMAGE):
+                flat += [_decoded(word, encoding) for word in _iptc_keywords(image)]
+            with suppress(*_DAMAGE):
+                flat += _windows_keywords(image)
+    flat = [word.strip() for word in flat if word.strip("? ")]
+    if packet and flat:
+        with suppress(LexiViewError):
+            flat = without_copies(flat, keywords_in([parse_xml(packet, path, encoding)], []))
+    return packet, flat
 
 
-def keywords_in(packet: bytes, flat: list[str], path: Path) -> list[str]:
-    """The keywords of the XMP `packet` from `path`, with those of `flat`, as written."""
-    try:
-        root = ElementTree.fromstring((decode(packet) or "").strip("\0 \t\r\n") or "<x/>")
-    except (ParseError, DefusedXmlException) as error:
-        raise LexiViewError(f"{path}: its XMP is not valid ({error}).") from error
-    return _leaves(root, flat)
+def _xmp(image: Image.Image, path: Path) -> bytes:
+    if image.format == "GIF":
+        return path.read_bytes().partition(b"XMP DataXMP")[2].partition(b"\x01\xff\xfe")[0]
+    info = image.info
+    packet = info.get("xmp") or info.get("XML:com.adobe.xmp") or _raw_profile(image, "xmp")
+    if isinstance(packet, tuple):
+        packet = packet[0]
+    if isinstance(packet, str):  # Pillow took the bytes of a field of text for Latin-1
+        packet = packet.encode("latin-1")
+    return bytes(packet) if packet.strip(b"\0 \t\r\n") else b""
 
 
-def _leaves(root: Element, flat: list[str]) -> list[str]:
-    """Photo managers also copy a keyword's ancestors, such as "Places", into the flat lists."""
-    paths = [word.split("|") for word in _items(root, _SUBJECT) + flat]
-    nested = [word.split(mark) for tag, mark in _HIERARCHIES.items() for word in _items(root, tag)]
-    ancestors = {step for path in paths + nested for step in path[:-1]}
-    # darktable files its own bookkeeping, such as darktable|format|jpg, among the keywords.
-    ancestors |= {path[-1] for path in paths + nested if path[0] == "darktable"}
-    # A keyword that is the end of one hierarchy stays, though it is an ancestor in another.
-    ancestors -= {path[-1] for path in nested if len(path) > 1 and path[0] != "darktable"}
-    # A model's guesses, from our own sidecars, are nothing to learn from or to score against.
-    dropped = ancestors | set(_items(root, _GUESSES))
-    return [path[-1] for path in paths + nested if path[-1] not in dropped]
+def _iptc_keywords(image: Image.Image) -> list[bytes]:
+    if block := _raw_profile(image, "iptc") or _raw_profile(image, "8bim"):
+        words = []
+        start = _IPTC_START.search(block)
+        position = start.start() if start else len(block)
+        while block[position : position + 1] == b"\x1c":
+            record, field, length = struct.unpack_from(">BBH", block, position + 1)
+            position += 5 + length
+            if (record, field) == _IPTC_KEYWORDS:
+                words.append(block[position - length : position])
+        return words
+    found = (IptcImagePlugin.getiptcinfo(image) or {}).get(_IPTC_KEYWORDS) or []  # type: ignore[arg-type]
+    return [word for word in ([found] if isinstance(found, bytes) else found) if word]
 
 
-def _items(root: Element, tag: str) -> list[str]:
-    return [text.strip() for field in root.iter(tag) for text in field.itertext() if text.strip()]
+def _decoded(word: bytes, encoding: str | None) -> str:
+    word = word.rstrip(b"\0")
+    # The field's length can cut the last character in two.
+    for end in range(len(word), len(word) - (4 if len(word) >= IPTC_LENGTH else 1), -1):
+        if is_utf8(word[:end]):
+            return word[:end].decode()
+    return word.decode(encoding or "cp1252", "replace")
 
 
-def _iptc_keywords(image: Image.Image) -> list[str]:
-    try:
-        found = (IptcImagePlugin.getiptcinfo(image) or {}).get(_IPTC_KEYWORDS) or []  # type: ignore[arg-type]
-    except (SyntaxError, OSError, IndexError):  # a damaged block spoils neither pixels nor XMP
-        return []
-    return [decode(word) or "" for word in ([found] if isinstance(found, bytes) else found) if word]
+def _windows_keywords(image: Image.Image) -> list[str]:
+    # A PNG's own `getexif` would decode the pixels.
+    exif = Image.Image.getexif(image) if image.format == "PNG" else image.getexif()
+    return bytes(exif.get(ExifTags.Base.XPKeywords, b"")).decode("utf-16-le").strip("\0").split(";")
+
+
+def _raw_profile(image: Image.Image, kind: str) -> bytes:
+    """ImageMagick's and exiftool's way to keep a block in a PNG: its name, its length, and hex."""
+    return bytes.fromhex("".join(image.info.get(f"Raw profile type {kind}", "").split()[2:]))
 
 
 def _read_late_text(image: Image.Image, path: Path) -> None:
@@ -77,7 +102,7 @@ def _read_late_text(image: Image.Image, path: Path) -> None:
         while len(head := file.read(8)) == 8 and head[4:] != b"IEND":
             length, kind = struct.unpack(">I4s", head)
             start = file.tell()
-            if kind in (b"iTXt", b"zTXt", b"tEXt"):
+            if kind in (b"iTXt", b"zTXt", b"tEXt", b"eXIf"):
                 stream.call(kind, start, length)
             file.seek(start + length + 4)
         image.info.update(stream.im_info)

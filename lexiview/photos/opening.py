@@ -18,7 +18,7 @@ if Image.MAX_IMAGE_PIXELS:
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 # Naming the formats keeps Pillow from handing a mislabelled file to Ghostscript.
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PPM")
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "PPM")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
 
 
@@ -27,7 +27,8 @@ def open_image(path: Path) -> Iterator[Image.Image]:
     """The image with only its header read. Errors in decoding it are translated as well."""
     try:
         with path.open("rb") as file:
-            heif = file.peek(12)[4:8] == b"ftyp"
+            head = file.peek(32)[:32]
+            heif = head[4:8] == b"ftyp" and b"avif" not in head and b"avis" not in head
             formats = _heif_formats(path) if heif else _FORMATS
             with Image.open(file, formats=formats) as image:
                 check_limit(path, image.width * image.height, MAX_PIXELS, "pixels")

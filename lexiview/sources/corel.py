@@ -3,47 +3,45 @@
 from itertools import islice
 from pathlib import Path
 
-from lexiview.document.entries import Corpus, Entry, Split
 from lexiview.document.keywords import distinct
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_BLOBS, MAX_IMAGES, check_limit
-from lexiview.progress import Progress
-from lexiview.sources.counting import counted
-from lexiview.sources.files import read_text
+from lexiview.sources.source import Found, Item, Source
 
 _FILES = ("words", "document_words", "blob_counts", "cluster_membership", "image_nums")
 _TEST_PREFIX = "test_1_"
 _PADDING = -99
 
 
-def locate(source: Path) -> Path | None:
-    """The release's folder, given it or one of its files."""
-    if source.is_file() and source.name.removeprefix(_TEST_PREFIX) in _FILES:
-        return source.parent
-    return source if (source / "document_words").is_file() else None
+def locate(source: Source) -> list[str]:
+    """The release's document_words, given its folder or one of its files."""
+    file = source.root + "document_words"
+    named = source.path.name.removeprefix(_TEST_PREFIX) in _FILES
+    return [file] if file in source.files or (named and not source.is_folder) else []
 
 
-def read(folder: Path, progress: Progress) -> Corpus:
-    words = read_text(folder / "words").rstrip().splitlines()
+def read(source: Source, files: list[str]) -> Found:
+    folder = Path(files[0]).parent
+    words = source.text((folder / "words").as_posix()).rstrip().splitlines()
     if any(folder.glob(f"{_TEST_PREFIX}*")):
-        entries = _read_set(folder, "", "train", words, progress)
-        entries += _read_set(folder, _TEST_PREFIX, "test", words, progress)
+        items = _read_set(folder, "", "train", words, source)
+        items += _read_set(folder, _TEST_PREFIX, "test", words, source)
     else:
-        entries = _read_set(folder, "", None, words, progress)
-    blob_count = 1 + max((blob for entry in entries for blob in entry.blobs or ()), default=0)
+        items = _read_set(folder, "", None, words, source)
+    blob_count = 1 + max((blob for item in items for blob in item.blobs or ()), default=0)
     check_limit(folder, blob_count, MAX_BLOBS, "blobs")
-    return Corpus(folder.name, "Corel release", tuple(entries), blob_count=blob_count)
+    return Found("Corel release", items, blob_count=blob_count)
 
 
 def _read_set(
-    folder: Path, prefix: str, split: Split | None, words: list[str], progress: Progress
-) -> list[Entry]:
+    folder: Path, prefix: str, part: str | None, words: list[str], source: Source
+) -> list[Item]:
     documents, counts, members, names = (folder / f"{prefix}{name}" for name in _FILES[1:])
-    rows = _numbers(documents, progress)
+    rows = _numbers(documents, source)
     check_limit(documents, len(rows), MAX_IMAGES, "images")
-    sizes = [size for row in _numbers(counts, progress) for size in row]
-    blobs = [blob - 1 for row in _numbers(members, progress) for blob in row]
-    labels = read_text(names).split()
+    sizes = [size for row in _numbers(counts, source) for size in row]
+    blobs = [blob - 1 for row in _numbers(members, source) for blob in row]
+    labels = source.text(names.as_posix()).split()
     for path, values in ((counts, sizes), (names, labels)):
         if len(values) != len(rows):
             raise LexiViewError(
@@ -56,7 +54,7 @@ def _read_set(
     if min(blobs, default=0) < 0:
         raise LexiViewError(f"{members}: there is a blob {min(blobs) + 1}, but blobs count from 1.")
 
-    entries = []
+    items = []
     regions = iter(blobs)
     for label, row, size in zip(labels, rows, sizes, strict=True):
         if strays := [number for number in row if not 1 <= number <= len(words)]:
@@ -65,14 +63,14 @@ def _read_set(
                 f"but words count from 1 to {len(words)}."
             )
         keywords = distinct(words[number - 1] for number in row)
-        entries.append(Entry(label, keywords, split, blobs=tuple(islice(regions, size))))
-    return entries
+        items.append(Item(label, keywords, part, blobs=tuple(islice(regions, size))))
+    return items
 
 
-def _numbers(path: Path, progress: Progress) -> list[list[int]]:
+def _numbers(path: Path, source: Source) -> list[list[int]]:
     """The whole numbers on each line that is not blank, without padding."""
     rows = []
-    lines = counted(read_text(path).splitlines(), progress, f"Reading {path.name}")
+    lines = source.counted(source.text(path.as_posix()).splitlines(), f"Reading {path.name}")
     for line, text in enumerate(lines, 1):
         try:
             values = [float(value) for value in text.split()]  # MATLAB writes 1.0000000e+00

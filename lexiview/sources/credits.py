@@ -1,33 +1,39 @@
-"""The authors and licences of photos, from a CREDITS.csv beside the source."""
+"""The tables that say more about each photo: CREDITS.csv, and an export's sources.csv."""
 
-import os
-from dataclasses import replace
 from pathlib import Path
 
-from lexiview.document.entries import Corpus
-from lexiview.progress import Progress
+from lexiview.locations import EXPORT_MANIFEST
 from lexiview.sources.columns import image_column, is_header
-from lexiview.sources.files import photo_name
+from lexiview.sources.names import folder_of, joined, photo_name
+from lexiview.sources.source import Source
 from lexiview.sources.spreadsheets import read_sheet
 
+Credit = tuple[tuple[str, str], ...]
 _NAMES = ("CREDITS.csv", "Credits.csv", "credits.csv")
 
 
-def add_credits(corpus: Corpus, folder: Path, progress: Progress) -> Corpus:
-    """Give each entry its row of the CREDITS.csv in `folder`, or else in the folder above."""
-    paths = (home / name for home in (folder, folder.parent) for name in _NAMES)
-    path = next(filter(os.path.isfile, paths), None)
-    if not path or not (sheet := read_sheet(path, is_header, progress)):
-        return corpus
+def read_credits(source: Source) -> dict[str, Credit]:
+    """Each photo's row of the CREDITS.csv in the source's folder, or else in the folder above."""
+    files = (home + name for home in (source.root, folder_of(source.root[:-1])) for name in _NAMES)
+    return next((_rows(source, file) for file in files if Path(file).is_file()), {})
+
+
+def exported_names(source: Source) -> dict[str, str]:
+    """What each picture of an export was called in the project that it came from."""
+    file = source.root + "sources.csv"
+    if not (Path(file).is_file() and Path(source.root, EXPORT_MANIFEST).is_file()):
+        return {}
+    return {photo: dict(row).get("image", "") for photo, row in _rows(source, file).items()}
+
+
+def _rows(source: Source, file: str) -> dict[str, Credit]:
+    if not (sheet := read_sheet(source, file, is_header)):
+        return {}
     _, header = next(sheet.rows)
     key = header[image_column(header) or 0]
-    credits = {}
+    rows = {}
     for _, cells in sheet.rows:
         row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
-        photo = path.parent / photo_name(row.pop(key))
-        credits[photo] = tuple(row.items())
-    entries = (
-        replace(entry, credit=credits[entry.photo]) if entry.photo in credits else entry
-        for entry in corpus.entries
-    )
-    return replace(corpus, entries=tuple(entries))
+        photo = joined(folder_of(file), photo_name(row.pop(key)))
+        rows[photo] = tuple(row.items())
+    return rows

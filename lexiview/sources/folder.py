@@ -1,119 +1,162 @@
-"""A folder of photos that carry their own keywords: embedded, or in an .xmp or .txt beside each."""
+"""A folder of photos that carry their own keywords, or that has a subfolder for each class."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
-from lexiview.document.entries import Corpus, Entry, Skipped
 from lexiview.document.keywords import distinct
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_IMAGES, check_limit
-from lexiview.locations import EXPORT_MANIFEST
-from lexiview.photos.metadata import embedded_metadata, keywords_in
-from lexiview.photos.suffixes import MEDIA_SUFFIXES, is_video
-from lexiview.progress import Progress
-from lexiview.sources.counting import counted
-from lexiview.sources.files import read_text, readable, skipping
+from lexiview.photos.metadata import embedded_metadata
+from lexiview.photos.suffixes import RAW_SUFFIXES, VIDEO_SUFFIXES
+from lexiview.photos.text import parse_xml
+from lexiview.photos.xmp import keywords_in
+from lexiview.sources import yolo
 from lexiview.sources.keywords import split_keywords
-from lexiview.sources.splits import part_named, splits_of
+from lexiview.sources.layout import PHOTO_FOLDERS, Layout
+from lexiview.sources.names import file_name, folder_of, is_media, suffix_of, without_suffix
+from lexiview.sources.source import Found, Item, Source
+from lexiview.sources.splits import part_in, parts_of
 
 FORMAT = "photo folder"
-_YOLO_ROW = re.compile(r"\d+( [01]\.\d+){4}")
-# Where macOS archives and Synology drives keep their own copies of photos.
-_SYSTEM_FOLDERS = ("__MACOSX", "@eaDir")
-
-Listing = dict[str, str]
-"""The files of a folder, by their names in lower case."""
-
-
-def locate(source: Path) -> Path | None:
-    return source if source.is_dir() or source.suffix.lower() in MEDIA_SUFFIXES else None
+CLASS_FORMAT = "class folders"
+# Folders that dates, cameras and batches name.
+_NO_CLASS = re.compile(
+    rf"(19|20)\d\d([\W_].*|\d{{4}})?|\d{{3}}[a-z_]\w{{4}}|({'|'.join(PHOTO_FOLDERS)}|dcim|camera"
+    r"|pictures|videos|raw|jpe?g|day|batch|part|set|roll|(new |untitled )?folder)[\W_]*\d*\)?",
+    re.IGNORECASE,
+)
 
 
-def read(path: Path, progress: Progress, untagged_videos: bool = False) -> Corpus:
-    root = path if path.is_dir() else path.parent
-    skipped: list[Skipped] = []
-    files = []
-    for file in counted(_walk(path, skipped), progress, "Finding photos"):
-        files.append(file)
-        check_limit(path, len(files), MAX_IMAGES, "images")
+def locate(source: Source) -> list[str]:
+    layout = Layout(source.files)
+    files = list(filter(is_media, source.files))
+    stems = set(map(without_suffix, files))
 
-    found, tag_texts = [], []
-    for photo, listing in counted(files, progress, "Reading keywords"):
-        name = readable(photo.relative_to(root).as_posix())
-        with skipping(name, skipped):
-            words, text = _keywords(photo, listing, f"the keywords of {name}", skipped)
-            if is_video(photo) and not (untagged_videos or distinct([*words, text])):
-                raise LexiViewError("the video has no keywords")
-            found.append((name, photo, words))
-            tag_texts.append(text)
+    def is_mask(file: str) -> bool:
+        place = layout.mask_place(file)
+        return bool(place and any(folder + place.stem in stems for folder in place.near))
 
-    parts = _parts([name for name, _, _ in found])
-    sides = splits_of(parts)
-    entries = tuple(
-        Entry(name, distinct([*words, *tags]), sides[part], photo)
-        for (name, photo, words), tags, part in zip(
-            found, split_keywords(tag_texts), parts, strict=True
-        )
-    )
-    return Corpus(path.name if path.is_dir() else path.stem, FORMAT, entries, tuple(skipped))
+    return [file for file in files if not is_mask(file)]
 
 
-def _walk(source: Path, skipped: list[Skipped]) -> Iterator[tuple[Path, Listing]]:
-    """Each photo or video at or under `source`, sorted, with the files beside it."""
-    if not source.is_dir():
-        yield source, {file.name.lower(): file.name for file in source.parent.iterdir()}
-        return
-
-    def unreadable(error: OSError) -> None:
-        skipped.append(Skipped(os.path.relpath(error.filename, source), str(error.strerror)))
-
-    seen = set()
-    for folder, subfolders, names in os.walk(source, onerror=unreadable, followlinks=True):
-        exported = EXPORT_MANIFEST in names and Path(folder) != source
-        if (real := os.path.realpath(folder)) in seen or exported:
-            subfolders.clear()
-            continue
-        seen.add(real)
-        subfolders[:] = sorted(s for s in subfolders if s[0] != "." and s not in _SYSTEM_FOLDERS)
-        listing = {name.lower(): name for name in names}
-        for name in sorted(names):
-            if name[0] != "." and (path := Path(folder, name)).suffix.lower() in MEDIA_SUFFIXES:
-                yield path, listing
+def read(source: Source, files: list[str]) -> Found:
+    check_limit(source.path, len(files), MAX_IMAGES, "images")
+    name = source.path.name if source.is_folder else source.path.stem
+    return Found(FORMAT, tagged_items(source, files), name=name)
 
 
-def _beside(photo: Path, suffix: str, listing: Listing) -> Path | None:
-    """The sidecar a.jpg.xmp, or else a.xmp."""
-    for stem in (photo.name, photo.stem):
-        if name := listing.get(stem.lower() + suffix):
-            return photo.with_name(name)
-    return None
+def tagged_items(source: Source, photos: list[str]) -> list[Item]:
+    """Each photo with the keywords inside it, and in the .xmp and .txt files beside it."""
+    sidecars = cache(_sidecars)
+    items, fields, tags = [], [], []
+    source.used.update(photos)
+    for photo in source.counted(photos, "Reading keywords"):
+        name = source.relative(photo)
+        with source.skipping(name, is_annotation=False):
+            beside = sidecars(folder_of(photo))
+            own = file_name(photo).lower()
+            files = beside.get(own, []) + beside.get(without_suffix(own), [])
+            field, tag = _texts(source, photo, files, f"the keywords of {name}")
+            items.append(Item(name, photo=photo))
+            fields.append(field)
+            tags.append(tag)
+    lists = split_keywords(source, fields, spaces=False), split_keywords(source, tags)
+    for item, embedded, written in zip(items, *lists, strict=True):
+        item.keywords = distinct(embedded + written)
+    return items
 
 
-def _keywords(
-    photo: Path, listing: Listing, label: str, skipped: list[Skipped]
-) -> tuple[list[str], str]:
-    """The photo's XMP and IPTC keywords, and the text of its .txt.
+def _sidecars(folder: str) -> dict[str, list[str]]:
+    """A folder's .xmp and .txt files by the lower-case name of their photo, or by its stem.
+
+    A raw file's sidecar also stands for the JPEG that the camera saved with it.
+    """
+    found = defaultdict(list)
+    for name in sorted(os.listdir(folder)):  # noqa: PTH208
+        if suffix_of(name) in (".xmp", ".txt"):
+            owner = without_suffix(name).lower()
+            found[without_suffix(owner) if suffix_of(owner) in RAW_SUFFIXES else owner].append(
+                folder + name
+            )
+    return found
+
+
+def _texts(source: Source, photo: str, sidecars: list[str], label: str) -> tuple[str, str]:
+    """The keywords of the photo's metadata, and the text of its .txt.
 
     Unreadable keywords are skipped as `label`; only an unreadable photo raises.
     """
-    words, text = [], ""
-    packet, flat = embedded_metadata(photo)
-    with skipping(label, skipped):
-        words += keywords_in(packet, flat, photo)
-    with skipping(label, skipped):
-        if sidecar := _beside(photo, ".xmp", listing):
-            words += keywords_in(sidecar.read_bytes(), [], sidecar)
-    with skipping(label, skipped):
-        if sidecar := _beside(photo, ".txt", listing):
-            if _YOLO_ROW.match(tags := read_text(sidecar).strip()):
-                raise LexiViewError(f"{sidecar}: this holds YOLO coordinates, not keywords.")
-            text = tags.replace("\t", ";")
-    return words, text
+    packet, flat = embedded_metadata(Path(photo), source.options.encoding)
+    packets, texts = [], []
+    if packet:
+        with source.skipping(label, is_annotation=False):
+            packets.append(parse_xml(packet, f"The XMP of {photo}", source.options.encoding))
+    for file in sidecars:
+        with source.skipping(label):
+            if suffix_of(file) == ".xmp":
+                packets.append(source.xml(file))
+            elif yolo.ROW.match(data := source.data(file).strip()):
+                raise LexiViewError(
+                    f"{file}: this holds YOLO coordinates. Add a data.yaml or a classes.txt that "
+                    "names the classes."
+                )
+            else:
+                texts.append(data.decode().replace("\t", ";"))
+    return ";".join(keywords_in(packets, flat)), ";".join(texts)
 
 
-def _parts(names: list[str]) -> list[str | None]:
-    """Top folders such as train/ and test/ are a split. A lone train/ holds photos of trains."""
-    parts = [part_named(name.partition("/")[0]) for name in names]
-    return parts if "train" in parts and {"val", "test"} & set(parts) else [None] * len(names)
+def with_classes(source: Source, found: Found) -> Found:
+    """Add each photo's folder to its keywords, if the folders are evidently classes.
+
+    They are where the photos have no keywords, or where only a few in a split set have any.
+    """
+    folders = [folder_of(item.name) for item in found.items]
+    parts = parts_of(folders)
+    asked = source.options.format == "classes"
+    tagged = sum(bool(item.keywords) for item in found.items)
+    shared = "" if asked else folder_of(os.path.commonprefix(folders))  # noqa: RUF071
+    class_of = cache(lambda folder, part: _class_of(folder.removeprefix(shared), part, asked))
+    classes = list(map(class_of, folders, parts))
+    names = {name for name in classes if name}
+    loose = sum(not name and not part for name, part in zip(classes, parts, strict=True))
+    if not asked:
+        if len(names) < 2 or all(map(part_in, names)) or 2 * loose > len(classes):
+            return found
+        if tagged and not (any(parts) and 2 * tagged < len(classes)):
+            if 2 * tagged < len(classes):
+                source.notes.append(
+                    "The folders' names are not keywords. --source-format classes makes them so."
+                )
+            return found
+        source.notes.append(
+            "Each folder's name is its photos' keyword. --source-format photos turns that off."
+        )
+    for item, name in zip(found.items, classes, strict=True):
+        item.keywords = distinct([name, *item.keywords])
+    found.format = CLASS_FORMAT
+    return found
+
+
+def _class_of(folder: str, part: str | None, asked: bool) -> str:
+    """The innermost folder that is not a part of the split, nor named as any folder might be."""
+    steps = folder.split("/")[:-1]
+    if part and (level := next(filter(part_in, steps), None)):
+        steps.remove(level)
+    steps = [step for step in steps if asked or not _NO_CLASS.fullmatch(step)]
+    return steps[-1] if steps else ""
+
+
+def without_untagged_videos(source: Source, items: list[Item]) -> list[Item]:
+    """Among tagged photos, a video without keywords would only add hundreds of frames."""
+    if not any(item.keywords for item in items):
+        return items
+    kept = []
+    for item in items:
+        if item.keywords or suffix_of(item.name) not in VIDEO_SUFFIXES:
+            kept.append(item)
+        else:
+            source.skip(item.name, "the video has no keywords")
+    return kept

@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
-from lexiview.document.entries import Corpus
 from lexiview.errors import LexiViewError
-from lexiview.photos.suffixes import VIDEO_SUFFIXES, is_video
+from lexiview.photos.suffixes import VIDEO_SUFFIXES
 from lexiview.photos.video import keyframe_times
-from lexiview.progress import Progress
-from lexiview.sources.counting import counted
-from lexiview.sources.files import skipping
+from lexiview.sources.names import suffix_of
+from lexiview.sources.source import Item, Source
 
 _FRAME_NAME = re.compile(r"(.*(\.\w+))@(\d+(?:\.\d+)?)s")
 
@@ -22,16 +21,16 @@ def file_and_time(name: str) -> tuple[str, float | None]:
     return name, None
 
 
-def expand_videos(corpus: Corpus, progress: Progress) -> Corpus:
+def expand_videos(source: Source, items: list[Item]) -> list[Item]:
     """Replace each whole video by its keyframes, which keep its keywords and its split."""
-    entries, skipped = [], list(corpus.skipped)
-    for entry in counted(corpus.entries, progress, "Finding keyframes"):
-        if not (entry.photo and entry.time is None and is_video(entry.photo)):
-            entries.append(entry)
+    frames = []
+    for item in items:
+        if not (item.photo and item.time is None and suffix_of(item.photo) in VIDEO_SUFFIXES):
+            frames.append(item)
             continue
-        with skipping(entry.name, skipped):
-            times = list(counted(keyframe_times(entry.photo), progress, "Finding keyframes"))
+        with source.skipping(item.name, is_annotation=False):
+            times = list(source.counted(keyframe_times(Path(item.photo)), "Finding keyframes"))
             if not times:
                 raise LexiViewError("the video has no keyframe")
-            entries += [replace(entry, name=f"{entry.name}@{t:.3f}s", time=t) for t in times]
-    return replace(corpus, entries=tuple(entries), skipped=tuple(skipped))
+            frames += [replace(item, name=f"{item.name}@{t:.3f}s", time=t) for t in times]
+    return frames

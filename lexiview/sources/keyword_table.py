@@ -1,116 +1,165 @@
-"""Keyword tables: a row for each image or for each keyword, in CSV, TSV or xlsx."""
+"""Keyword tables: a row for each image or for each keyword, in CSV, TSV, xlsx or JSON."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from lexiview.document.entries import Corpus, Entry, Skipped, Split
-from lexiview.document.keywords import distinct
-from lexiview.errors import LexiViewError
+from lexiview.document.keywords import normalise
+from lexiview.errors import AmbiguousSource, LexiViewError
 from lexiview.limits import MAX_IMAGES, check_limit
-from lexiview.photos.suffixes import MEDIA_SUFFIXES
-from lexiview.progress import Progress
-from lexiview.sources.columns import Columns, find_columns, flag, is_header
-from lexiview.sources.counting import counted
-from lexiview.sources.files import PhotoFinder, find_file, photo_name
+from lexiview.sources.classes import read_class_list
+from lexiview.sources.columns import Columns, find_columns, flag, image_column, is_header
+from lexiview.sources.finding import Finder, find_photos
 from lexiview.sources.keyframes import file_and_time
-from lexiview.sources.keywords import split_keywords
-from lexiview.sources.masks import read_classes
-from lexiview.sources.splits import part_named, splits_of
+from lexiview.sources.keywords import split_keywords, unlist
+from lexiview.sources.names import file_name, folder_of, is_media, photo_name, stem_of
+from lexiview.sources.pairs import choose_subsets, refuse_overlap
+from lexiview.sources.records import RECORD_SUFFIXES
+from lexiview.sources.source import Found, Item, Source
+from lexiview.sources.splits import part_named
 from lexiview.sources.spreadsheets import WORKBOOK_SUFFIXES, Row, read_sheet
 
-_SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES, ".txt")
+FORMAT = "keyword table"
+_SHEETS = (".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES)
+_OWN_NAMES = (*(f"keywords{suffix}" for suffix in _SHEETS), "annotations.csv")
+_USUAL_NAME = re.compile(r"_?(keywords|metadata|labels|classes|samples|annotations(\.\w+)?)")
+_NO_KEYWORDS = re.compile(r"credits|sources|.*submission.*|lexiview-export", re.IGNORECASE)
 
 
-def locate(source: Path) -> Path | None:
-    """The table that `source` is or holds."""
-    if source.is_dir():
-        return find_file(
-            source, *(f"keywords{suffix}" for suffix in _SUFFIXES[:-1]), "annotations.csv"
-        )
-    return source if source.suffix.lower() in _SUFFIXES else None
+def locate(source: Source) -> list[str]:
+    """The table that the source is, or the one at its top that has LexiView's own name."""
+    if not source.is_folder:
+        return source.ending(*_SHEETS, ".txt", *RECORD_SUFFIXES[:-1])
+    held = {source.relative(file).lower(): file for file in source.ending(*_SHEETS)}
+    return [held[name] for name in _OWN_NAMES if name in held][:1]
 
 
-def read(path: Path, progress: Progress) -> Corpus:
-    header, rows, delimiter = _read_rows(path, progress)
-    cells = [[row[n] if n < len(row) else "" for _, row in rows] for n in range(len(header))]
-    columns = find_columns(header, cells)
-    if not columns.keywords and not columns.flags:
-        raise LexiViewError(
-            f"{path}: no column is headed 'keywords', and none holds only 0 and 1. "
-            f"The headings are: {', '.join(header[:20])}."
-        )
-    _check_widths(path, header, rows, columns, delimiter)
-    names = [photo_name(name) for name in cells[columns.image]]
-    check_limit(path, len(set(names)), MAX_IMAGES, "images")
-    if columns.flags:
-        keywords = _flagged(path, rows, {column: header[column] for column in columns.flags})
-    else:
-        width = len(header)
-        texts = [
-            ";".join([cells[column][n] for column in columns.keywords] + row[width:])
-            for n, (_, row) in enumerate(rows)
-        ]
-        row_for_each_keyword = len(rows) >= 1.5 * len(set(names))
-        keywords = split_keywords(texts, "" if row_for_each_keyword else "|,")
-    blank = [""] * len(rows)
-    splits = _splits(path, rows, blank if columns.split is None else cells[columns.split])
-    masks = blank if columns.mask is None else cells[columns.mask]
+def locate_others(source: Source, any_name: bool) -> list[str]:
+    """The files that begin as tables of images do, of those that have a usual name for one."""
+    files = source.ending(*_SHEETS, *RECORD_SUFFIXES)
+    if not source.is_folder:
+        return files
+    tables = []
+    for file in [
+        f for f in files if f not in source.used and not _NO_KEYWORDS.fullmatch(stem_of(f))
+    ]:
+        stem = stem_of(file).lower()
+        if (any_name and len(files) <= 100) or _USUAL_NAME.fullmatch(stem) or part_named(stem):
+            try:
+                if read_sheet(
+                    source, file, lambda cells: _starts_table(source, cells), _is_photo_row
+                ):
+                    tables.append(file)
+            except LexiViewError as error:
+                source.errors.append(error)
+            source.used.discard(file)
+    return tables
 
-    finder = PhotoFinder(path.parent, path.parent / "images")
-    first_split = {n: split for n, split in zip(names[::-1], splits[::-1], strict=True) if split}
-    entries: dict[tuple[str, Split | None], Entry] = {}
-    skipped = []
-    for n, name in enumerate(counted(names, progress, "Finding photos")):
-        if not name:
-            skipped.append(Skipped(f"line {rows[n][0]}", "the row names no image"))
+
+def read(source: Source, files: list[str]) -> Found:
+    parts = choose_subsets(source, files)
+    tables = {file: _read_rows(source, file) for file in parts}
+    subsets, texts, owners = {}, list[str](), list[Item]()
+    for file, (header, rows, delimiter) in tables.items():
+        try:
+            row_items, row_texts = _read_table(source, file, header, rows, delimiter, parts[file])
+        except AmbiguousSource as error:
+            # A competition's test table has no answers.
+            if parts[file] != "test" or error.option != "keyword_columns":
+                raise
+            source.skip(source.relative(file), "it has no keywords")
             continue
-        split = splits[n] or first_split.get(name)
-        mask = finder.find(photo_name(masks[n])) if masks[n] else None
-        if old := entries.get((name, split)):
-            words = distinct(old.keywords + keywords[n])
-            entries[name, split] = replace(old, keywords=words, mask=old.mask or mask)
-        else:
-            file, time = file_and_time(name)
-            entries[name, split] = Entry(name, keywords[n], split, finder.find(file), time, mask)
+        subsets[file] = list({id(item): item for item in row_items}.values())
+        owners += row_items
+        texts += row_texts
 
-    classes = read_classes(path.parent, "classes.txt") if any(masks) else ()
-    if any(masks) and not classes:
-        raise LexiViewError(
-            f"{path}: masks need a classes.txt beside it, with a class on each line."
-        )
-    title = path.parent.name if path.stem.lower() in ("keywords", "annotations") else path.stem
-    return Corpus(title, "keyword table", tuple(entries.values()), tuple(skipped), classes)
+    items = [item for subset in subsets.values() for item in subset]
+    row_for_each_keyword = len(owners) >= 1.5 * len(items)
+    words: dict[int, list[str]] = defaultdict(list)
+    for item, found in zip(
+        owners, split_keywords(source, texts, habits=not row_for_each_keyword), strict=True
+    ):
+        words[id(item)] += found
+    for item in items:
+        item.keywords = tuple(dict.fromkeys(words[id(item)]))
+
+    classes = _classes(source, [file for file in subsets if any(i.mask for i in subsets[file])])
+    items = find_photos(source, items)
+    refuse_overlap(source, subsets)
+    own_name = source.is_folder or stem_of(files[0]).lower() in ("keywords", "annotations")
+    name = "" if own_name else stem_of(files[0])
+    return Found(FORMAT, items, classes, name, headings=tuple(next(iter(tables.values()))[0]))
 
 
-def _read_rows(path: Path, progress: Progress) -> tuple[list[str], list[Row], str]:
+def _read_table(
+    source: Source, file: str, header: list[str], rows: list[Row], delimiter: str, part: str | None
+) -> tuple[list[Item], list[str]]:
+    """Each row's item and its keywords' text. Rows of one image and part share an item."""
+    cells = [[row[n] if n < len(row) else "" for _, row in rows] for n in range(len(header))]
+    check_limit(file, len(set(cells[image_column(header) or 0])), MAX_IMAGES, "images")
+    columns = find_columns(file, header, cells, source.options)
+    _check_widths(file, header, rows, columns, delimiter)
+    source.notes.append(columns.described(header))
+    names = [photo_name(name) for name in cells[columns.image]]
+    blank = [""] * len(rows)
+    parts = _parts(file, header, rows, blank if columns.split is None else cells[columns.split])
+    masks = blank if columns.mask is None else cells[columns.mask]
+    first_part = {n: given for n, given in zip(names[::-1], parts[::-1], strict=True) if given}
+
+    near = (folder_of(file), folder_of(file) + "images/")
+    finder = Finder(source)
+    items: dict[tuple[str, str | None], Item] = {}
+    owners, texts = [], []
+    for n, name in enumerate(source.counted(names, f"Reading {file_name(file)}")):
+        if not name:
+            source.skip(f"line {rows[n][0]}", "the row names no image")
+            continue
+        key = name, parts[n] or first_part.get(name, part)
+        if not (item := items.get(key)):
+            stated, time = file_and_time(name)
+            item = items[key] = Item(name, (), key[1], None, (stated,), near, time=time)
+        if masks[n] and not item.mask:
+            item.mask = _find_mask(source, finder, item, photo_name(masks[n]))
+        owners.append(item)
+        texts.append(_keyword_text(file, header, rows[n], columns))
+    return owners, texts
+
+
+def _read_rows(source: Source, file: str) -> tuple[list[str], list[Row], str]:
     """The header, the rows under it, and the delimiter."""
-    if sheet := read_sheet(path, is_header, progress):
-        _, header = next(sheet.rows)
-    elif sheet := read_sheet(path, _is_photo_and_keywords, progress):
-        header = ["image", "keywords"]
-    else:
+    starts = (
+        lambda cells: _starts_table(source, cells),
+        _is_photo_row,
+        lambda cells: len(cells) > 1,
+    )
+    if not (sheet := read_sheet(source, file, *starts)):
         raise LexiViewError(
-            f"{path}: no header row was found. The first row should be: image,keywords"
+            f"{file}: no header row was found. The first row should be: image,keywords"
         )
+    header = ["image", "keywords"] if sheet.start == 1 else next(sheet.rows)[1]
     rows = [row for row in sheet.rows if row[1] != header and not _is_comment(row[1])]
     return header, rows, sheet.delimiter
 
 
-def _is_photo_and_keywords(cells: list[str]) -> bool:
-    return len(cells) == 2 and _is_photo(cells[0])
+def _starts_table(source: Source, cells: list[str]) -> bool:
+    options = source.options
+    if chosen := options.image_column or next(iter(options.keyword_columns), None):
+        return len(cells) > 1 and normalise(chosen) in map(normalise, cells)
+    return is_header(cells)
 
 
-def _is_photo(cell: str) -> bool:
-    return PurePosixPath(cell).suffix.lower() in MEDIA_SUFFIXES
+def _is_photo_row(cells: list[str]) -> bool:
+    """Two columns need no header."""
+    return len(cells) == 2 and is_media(cells[0])
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") and not _is_photo(cells[0])
+    return cells[0].startswith("# ") and not is_media(cells[0])
 
 
 def _check_widths(
-    path: Path, header: list[str], rows: list[Row], columns: Columns, delimiter: str
+    file: str, header: list[str], rows: list[Row], columns: Columns, delimiter: str
 ) -> None:
     """Only a last column of keywords may run on: any other would shift the cells after it."""
     if len(header) - 1 in columns.keywords:
@@ -119,31 +168,67 @@ def _check_widths(
         if len(row) > len(header):
             advice = f" Put quotation marks round a cell that holds {delimiter!r}."
             raise LexiViewError(
-                f"{path}, line {line}: {len(row)} cells under {len(header)} headings."
+                f"{file}, line {line}: {len(row)} cells under {len(header)} headings."
                 + (advice if delimiter else "")
             )
 
 
-def _flagged(path: Path, rows: list[Row], words: dict[int, str]) -> list[tuple[str, ...]]:
-    """Each row's keywords, from the 0/1 columns that head `words`."""
-    keywords = []
-    for line, row in rows:
-        marked = [n for n, cell in enumerate(row) if cell != "0" and n in words]
+def _keyword_text(file: str, header: list[str], row: Row, columns: Columns) -> str:
+    line, cells = row
+    if columns.flags:
+        marked = [n for n in columns.flags if n < len(cells) and cells[n] != "0"]
         for n in marked:
-            if flag(row[n]) is None:
+            if flag(cells[n]) is None:
                 raise LexiViewError(
-                    f"{path}, line {line}: '{row[n]}' under '{words[n]}' is not 0 or 1."
+                    f"{file}, line {line}: '{cells[n]}' under '{header[n]}' is not 0 or 1."
                 )
-        keywords.append(distinct(words[n] for n in marked if flag(row[n])))
-    return keywords
+        return "".join(f"{header[n]};" for n in marked if flag(cells[n]))
+    sure = columns.confidence
+    if sure is not None and sure < len(cells) and cells[sure] and flag(cells[sure]) is False:
+        return ""
+    texts = [cells[n] for n in columns.keywords if n < len(cells)] + cells[len(header) :]
+    if len(columns.keywords) == 1 == len(texts):
+        return texts[0]
+    whole = ",".join(texts)
+    # A list that was printed without quotation marks round it runs on into further cells.
+    is_list = len(columns.keywords) == 1 and unlist(whole) != whole
+    return whole if is_list else "".join(f"{unlist(text)};" for text in texts)
 
 
-def _splits(path: Path, rows: list[Row], labels: Sequence[str]) -> list[Split | None]:
-    parts = {label: part_named(label) for label in set(labels)}
-    for (line, _), label in zip(rows, labels, strict=True):
-        if label and not parts[label]:
-            raise LexiViewError(
-                f"{path}, line {line}: the split '{label}' is not train, val, test or empty."
+def _parts(
+    file: str, header: list[str], rows: list[Row], labels: Sequence[str]
+) -> list[str | None]:
+    parts = [part_named(label) for label in labels]
+    for (line, _), label, part in zip(rows, labels, parts, strict=True):
+        if label and not part:
+            raise AmbiguousSource(
+                f"{file}, line {line}: the split '{label}' is not train, val, test or empty. "
+                "Correct it, or give --split-column another column, or '' for none.",
+                "split_column",
+                tuple(header),
             )
-    sides = splits_of(parts.values())
-    return [sides[parts[label]] for label in labels]
+    return parts
+
+
+def _find_mask(source: Source, finder: Finder, item: Item, name: str) -> Path | None:
+    mask = finder.in_place([name], item.near)
+    if not mask and len(fits := finder.anywhere(name)) == 1:
+        # A photo can have the file name of its mask, so the folder must agree as well.
+        mask = fits[0] if fits[0].split("/")[-2:] == name.split("/")[-2:] else None
+    if not mask:
+        source.skip(f"the mask of {file_name(item.name)}", f"there is no file {name}")
+        return None
+    source.used.add(mask)
+    return Path(mask)
+
+
+def _classes(source: Source, files: list[str]) -> tuple[str, ...]:
+    """The classes of the masks that the tables `files` name."""
+    lists = {read_class_list(Path(file).parent, source.text) for file in files}
+    if not lists:
+        return ()
+    if len(lists) > 1 or not (listed := lists.pop()):
+        raise LexiViewError(
+            f"{files[0]}: masks need one classes.txt beside it, with a class on each line."
+        )
+    return listed.names

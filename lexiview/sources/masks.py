@@ -1,56 +1,104 @@
-"""True masks, which only ever score a model."""
+"""True masks: which class and which object each pixel has."""
 
-import json
-import warnings
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from lexiview.arrays import Bools, Ints
-from lexiview.document.keywords import normalise
+from lexiview.arrays import Array, Ints
 from lexiview.errors import LexiViewError
+from lexiview.limits import MAX_MASK_PIXELS, check_limit
 from lexiview.photos.opening import open_image
-from lexiview.sources.files import find_file, read_text
+from lexiview.photos.text import to_utf8
+from lexiview.sources.classes import BACKGROUND, ClassList, nearest_list, read_class_list
+from lexiview.sources.files import read_bytes
+from lexiview.sources.layout import objects_of
+from lexiview.sources.shapes import NOT_SCORED, Size, check_size, draw_shapes, draw_yolo
 
-NOT_SCORED = -1
-BACKGROUND = "background"
+__all__ = ["BACKGROUND", "NOT_SCORED", "load_labels", "load_mask", "read_mask_picture"]
+
+Colours = tuple[tuple[int, int], ...]
 
 
-def read_classes(folder: Path, *names: str) -> tuple[str, ...]:
-    """The lines of the first of the files `names` that `folder` has."""
-    path = find_file(folder, *names)
-    return tuple(map(normalise, read_text(path).rstrip().splitlines())) if path else ()
+def load_mask(mask: Path | str, size: Size) -> Ints:
+    """(height, width) int16 numbers into `Corpus.classes`, and -1 where a pixel is unlabelled.
 
-
-def load_mask(mask: Path | str, size: tuple[int, int]) -> Ints:
-    """(height, width) int16 numbers into `Corpus.classes`, and -1 where a pixel is not scored.
-
-    `size` is the upright photo's (width, height).
+    `mask` is an `Entry.mask`, and `size` is the upright photo's (width, height).
     """
+    if isinstance(mask, Path) and mask.suffix.lower() != ".txt":
+        return read_mask_picture(mask, size)
+    return load_labels(mask, size)[0]
+
+
+def load_labels(mask: Path | str, size: Size) -> tuple[Ints, Ints]:
+    """The classes of `load_mask`, and (height, width) int32 objects from 1, with 0 for none."""
+    check_limit("The mask", size[0] * size[1], MAX_MASK_PIXELS, "pixels")
     if isinstance(mask, str):
-        drawing = json.loads(mask)
-        _check_size("COCO annotations", drawing["size"], size)
-        return _draw(drawing["shapes"], size)
-    classes = read_index_image(mask)
-    _check_size(mask, classes.shape[::-1], size)
+        return draw_shapes(mask, size)
+    if mask.suffix.lower() == ".txt":
+        return draw_yolo(mask, size)
+    classes = read_mask_picture(mask, size)
+    if not (twin := objects_of(mask)):
+        return classes, np.zeros(classes.shape, np.int32)
+    values, _ = _pixels(twin, size)
+    if values.ndim == 3:  # a colour for each object, on black
+        packed = _packed(values)
+        values = np.searchsorted(np.union1d(packed, [0]), packed)
+    else:
+        values = _numbers(values)
+    return classes, np.where((classes >= 0) & (values > 0), values, 0).astype(np.int32)
+
+
+def read_mask_picture(path: Path, size: Size | None, listed: ClassList | None = None) -> Ints:
+    """(height, width) int16 classes of a picture of numbers, or of the colours in a class list.
+
+    Without `listed`, the nearest list above the picture is used.
+    """
+    values, palette = _pixels(path, size)
+    if values.ndim == 2 and not palette:
+        return _numbers(values)
+    listed = listed or _list_above(path)
+    colours = listed.colours if listed else ()
+    if palette:
+        return _palette_classes(palette, colours)[values]
+    packed = _packed(values)
+    present = np.unique(packed[:, 1:][packed[:, 1:] != packed[:, :-1]])
+    present = np.union1d(present, packed[:, 0])
+    number_of = dict(reversed(colours))
+    is_grey = all(colour % 0x010101 == 0 for colour in present.tolist())
+    if is_grey and not number_of.keys() >= set(present.tolist()):
+        return _numbers(values[..., 0])
+    numbers = np.array([number_of.get(c, NOT_SCORED) for c in present.tolist()], np.int16)
+    classes: Ints = numbers[np.searchsorted(present, packed)]
+    if 2 * np.count_nonzero(classes < 0) > classes.size:
+        raise LexiViewError(f"{path}: this mask holds colours that no labelmap.txt names.")
     return classes
 
 
-def shapes_text(size: tuple[int, int], shapes: Sequence[tuple[int, Any]]) -> str:
-    """An `Entry.mask` of (class, COCO segmentation), drawn in order over class 0."""
-    return json.dumps({"size": size, "shapes": shapes}, separators=(",", ":"))
+def _pixels(path: Path, size: Size | None) -> tuple[Array, list[int] | None]:
+    """(height, width) or (height, width, 3) values, and the palette. The size is checked first."""
 
+    def check(found: Size) -> None:
+        check_size(path, found, size or found)
+        check_limit(path, found[0] * found[1], MAX_MASK_PIXELS, "pixels in a mask")
 
-def read_index_image(path: Path) -> Ints:
-    """(height, width) int16 values of a palette, 8-bit or 16-bit image; -1 for the highest."""
+    if path.suffix.lower() == ".npy":
+        try:
+            array = np.load(path, mmap_mode="r")
+            height, width = array.shape
+        except (OSError, ValueError, EOFError) as error:
+            raise LexiViewError(f"{path}: this is not an array of classes ({error}).") from error
+        check((width, height))
+        return np.array(array, np.int32), None
     with open_image(path) as image:
-        values = np.asarray(image)
-    if values.ndim == 3:
-        if values.shape[2] > 2 and (values[..., 1:3] != values[..., :1]).any():
-            raise LexiViewError(f"{path}: a mask must hold class numbers, but this holds colours.")
-        values = values[..., 0]
+        check(image.size)
+        plain: Image.Image = image.getchannel(0) if image.mode == "LA" else image
+        values = np.asarray(plain)
+        palette = image.getpalette() if image.mode == "P" else None
+        return values[..., :3] if values.ndim == 3 else values, palette
+
+
+def _numbers(values: Array) -> Ints:
     # 255 is an ordinary class in a 16-bit mask, which is what a long list of classes needs.
     void = 255 if values.dtype.itemsize == 1 else 65535
     classes = values.astype(np.int16)
@@ -58,37 +106,25 @@ def read_index_image(path: Path) -> Ints:
     return classes
 
 
-def _check_size(mask: object, found: Sequence[int], wanted: tuple[int, int]) -> None:
-    if tuple(found) != tuple(wanted):
-        raise LexiViewError(
-            f"{mask}: the mask is {found[0]} × {found[1]}, "
-            f"but the upright photo is {wanted[0]} × {wanted[1]}."
-        )
+def _palette_classes(palette: list[int], colours: Colours) -> Ints:
+    """(256,) the class of each index: itself, unless a program has put the palette out of order."""
+    classes = _numbers(np.arange(256, dtype=np.uint8))
+    own, number_of = set(colours), dict(reversed(colours))
+    shown = _packed(np.reshape(palette, (-1, 3)))[:255].tolist()
+    for index, colour in enumerate(shown):
+        # Palettes are padded with black, and a repeated colour says nothing.
+        if colour in number_of and (colour, index) not in own and shown.index(colour) == index:
+            classes[index] = number_of[colour]
+    return classes
 
 
-def _draw(shapes: list[tuple[int, Any]], size: tuple[int, int]) -> Ints:
-    classes = np.zeros(size[::-1], np.int16, order="F")  # the order of COCO's runs
-    try:
-        for number, segmentation in shapes:
-            classes[_covered(segmentation, size)] = number
-    except (KeyError, TypeError, ValueError) as error:
-        raise LexiViewError(f"COCO annotations: a segmentation is not valid ({error}).") from error
-    return np.ascontiguousarray(classes)
+def _packed(rgb: Array) -> Ints:
+    red, green, blue = (rgb[..., channel].astype(np.int32) for channel in range(3))
+    return red << 16 | green << 8 | blue
 
 
-def _covered(segmentation: Any, size: tuple[int, int]) -> Bools:
-    from pycocotools import mask as rle
-
-    width, height = size
-    if isinstance(segmentation, list):
-        # pycocotools walks along each edge, so a wild corner would take all the memory.
-        if not all(abs(value) <= 10 * max(size) for polygon in segmentation for value in polygon):
-            raise ValueError("a corner lies far outside the photo")
-        segmentation = rle.merge(rle.frPyObjects(segmentation, height, width))
-    _check_size("COCO annotations", segmentation["size"][::-1], size)
-    if isinstance(runs := segmentation["counts"], list):
-        if sum(runs) != width * height or min(runs) < 0:
-            raise ValueError("its runs do not fill the photo")
-        segmentation = rle.frPyObjects(segmentation, height, width)
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # from NumPy 2
-        return np.asarray(rle.decode(segmentation), bool)
+def _list_above(mask: Path) -> ClassList | None:
+    if not (folder := nearest_list(mask)):
+        return None
+    # Only the colours matter here, so any reading of the names will do.
+    return read_class_list(folder, lambda f: to_utf8(read_bytes(f), f, "latin-1").decode())

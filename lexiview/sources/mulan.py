@@ -8,34 +8,40 @@ from pathlib import Path
 import arff
 import numpy as np
 
-from lexiview.document.entries import Corpus, Entry
 from lexiview.document.keywords import distinct
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_BLOBS, MAX_IMAGES, check_limit
-from lexiview.progress import Progress
-from lexiview.sources.counting import counted
-from lexiview.sources.files import read_text, read_xml, visible_files
-from lexiview.sources.pairs import choose_training_file, title_of
+from lexiview.sources.files import visible_files
+from lexiview.sources.pairs import choose_training_file, find_test, join, title_of
+from lexiview.sources.source import Found, Item, Source
 
 _DATA = re.compile(r"^\s*@data\b.*", re.IGNORECASE | re.MULTILINE)
 _COUNTS = {"no": 0, "false": 0, "f": 0, "n": 0, "yes": 1, "true": 1, "t": 1, "y": 1}
 _MAX_COUNT = 10_000
 
 
-def locate(source: Path) -> Path | None:
-    """The ARFF file that `source` is; in a folder, the only one, or the only one for training."""
-    if not source.is_dir():
-        return source if source.suffix.lower() == ".arff" else None
-    files = visible_files(source, ".arff")
-    return choose_training_file(source, files) if files else None
+def locate(source: Source) -> list[str]:
+    """The only ARFF file, or the only one for training, and then its evident test file."""
+    files = [
+        file for file in map(Path, source.ending(".arff")) if source.path in (file, file.parent)
+    ]
+    if not files:
+        return []
+    training = choose_training_file(source.path, files)
+    return [file.as_posix() for file in (training, find_test(training)) if file and file in files]
 
 
-def read(path: Path, progress: Progress) -> Corpus:
-    text = re.sub("\r\n?", "\n", read_text(path))
+def read(source: Source, files: list[str]) -> Found:
+    found, *tests = (_read_file(source, Path(file)) for file in files)
+    return join(found, tests[0], files[1]) if tests else found
+
+
+def _read_file(source: Source, path: Path) -> Found:
+    text = re.sub("\r\n?", "\n", source.text(path.as_posix()))
     if not (data := _DATA.search(text)):
         raise LexiViewError(f"{path}: this is not an ARFF file, as it has no @data line.")
     attributes = _attributes(path, text[: data.start()])
-    labels = _labels(path, {name for name, _ in attributes})
+    labels = _labels(source, path, {name for name, _ in attributes})
     word_of = {n: name for n, (name, _) in enumerate(attributes) if name in labels}
     blob_of = {n: k for k, n in enumerate(n for n in range(len(attributes)) if n not in word_of)}
     check_limit(path, len(blob_of), MAX_BLOBS, "blobs")
@@ -49,8 +55,8 @@ def read(path: Path, progress: Progress) -> Corpus:
     lines = enumerate(text[data.end() :].split("\n"), text.count("\n", 0, data.end()) + 1)
     rows = [(line, row) for line, raw in lines if (row := raw.partition("%")[0].strip())]
     check_limit(path, len(rows), MAX_IMAGES, "images")
-    entries: list[Entry] = []
-    for line, row in counted(rows, progress, f"Reading {path.name}"):
+    items: list[Item] = []
+    for line, row in source.counted(rows, f"Reading {path.name}"):
         words, blobs = [], []
         try:
             for n, value in _values(row, len(attributes), unstated):
@@ -61,10 +67,8 @@ def read(path: Path, progress: Progress) -> Corpus:
                     words.append(word_of[n])
         except ValueError as error:
             raise LexiViewError(f"{path}, line {line}: {error}.") from error
-        entries.append(
-            Entry(f"{path.stem}-{len(entries) + 1}", distinct(words), blobs=tuple(blobs))
-        )
-    return Corpus(title_of(path), "Mulan ARFF", tuple(entries), blob_count=len(blob_of))
+        items.append(Item(f"{path.stem}-{len(items) + 1}", distinct(words), blobs=tuple(blobs)))
+    return Found("Mulan ARFF", items, name=title_of(path), blob_count=len(blob_of))
 
 
 def _attributes(path: Path, header: str) -> list[tuple[str, str | list[str]]]:
@@ -75,14 +79,17 @@ def _attributes(path: Path, header: str) -> list[tuple[str, str | list[str]]]:
         raise LexiViewError(f"{path}: the ARFF header is not valid. {error}") from error
 
 
-def _labels(path: Path, attributes: set[str]) -> set[str]:
+def _labels(source: Source, path: Path, attributes: set[str]) -> set[str]:
     """The labels of the XML file beside `path` that fits it, trying the likest name first."""
     files = visible_files(path.parent, ".xml")
     files.sort(key=lambda file: -len(file.stem) * path.stem.lower().startswith(file.stem.lower()))
     problems = []
     for file in files:
         try:
-            labels = {label.get("name", "") for label in read_xml(file).iterfind(".//{*}label")}
+            labels = {
+                label.get("name", "")
+                for label in source.xml(file.as_posix()).iterfind(".//{*}label")
+            }
         except LexiViewError as error:
             problems.append(str(error))
             continue

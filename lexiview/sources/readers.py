@@ -1,73 +1,105 @@
 """From a path to a corpus, whatever the format."""
 
-import os
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from lexiview.document.entries import Corpus, Entry, Skipped
+from lexiview.document.entries import Corpus, Entry
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_IMAGES, MAX_WORDS, check_limit
 from lexiview.progress import Progress, silent
-from lexiview.sources import coco, corel, folder, keyword_table, mulan, voc
-from lexiview.sources.counting import counted
-from lexiview.sources.credits import add_credits
+from lexiview.sources import coco, corel, cvat, folder, keyword_table, labelme, mulan, voc, yolo
+from lexiview.sources.credits import exported_names, read_credits
 from lexiview.sources.keyframes import expand_videos
-from lexiview.sources.pairs import find_test
-from lexiview.sources.splits import fill_split
+from lexiview.sources.leftovers import list_leftovers, refusal
+from lexiview.sources.names import is_public, public_names, readable
+from lexiview.sources.options import DEFAULTS, ReadOptions
+from lexiview.sources.pairs import find_test, join
+from lexiview.sources.source import Found, Item, Source
+from lexiview.sources.splits import give_parts, hashed_split, sides_of
 
-__all__ = ["READERS", "find_test", "read_corpus", "read_photos"]
-
-_TAGGING_ADVICE = (
-    " Add a keywords.csv with the columns image and keywords, or put a .txt of tags beside each "
-    "photo. To use a table or a COCO file of another name, open that file."
-)
+__all__ = ["READERS", "ReadOptions", "find_test", "read_annotations", "read_corpus", "read_photos"]
 
 
 class Reader(Protocol):
     """A module that reads one format."""
 
-    def locate(self, source: Path) -> Path | None:
-        """What to read if `source` is of this format, such as the table inside a folder."""
+    def locate(self, source: Source) -> list[str]:
+        """The source's annotation files of this format, if it has any."""
 
-    def read(self, path: Path, progress: Progress) -> Corpus:
-        """The corpus as the source states it. Photos need not exist, nor names differ."""
-
-
-READERS: tuple[Reader, ...] = (keyword_table, corel, mulan, coco, voc, folder)
-"""The first that locates something in a source reads it."""
+    def read(self, source: Source, files: list[str]) -> Found:
+        """The images as those files state them. Names need not differ."""
 
 
-def read_corpus(source: Path, test: Path | None = None, progress: Progress = silent) -> Corpus:
+READERS: dict[str, Reader] = {
+    "table": keyword_table,
+    "corel": corel,
+    "mulan": mulan,
+    "coco": coco,
+    "cvat": cvat,
+    "yolo": yolo,
+    "voc": voc,
+    "labelme": labelme,
+}
+"""The first that locates something in a source reads it. Else it is a folder of photos."""
+
+
+def read_corpus(
+    source: Path,
+    test: Path | None = None,
+    progress: Progress = silent,
+    options: ReadOptions = DEFAULTS,
+) -> Corpus:
     """Read a source of any format, and give every image a split. No photo is decoded.
 
-    All the images of `test` are test images. A folder that holds a training file and its evident
-    test file gives both.
+    All the images of `test` are test images. Only a folder of photos may have no keywords.
     """
     with _reported(source):
-        corpus, path = _read(source, progress)
-        if test is None and source.is_dir():
-            test = find_test(path)
-    if test is not None:
-        with _reported(test):
-            corpus = _join(corpus, _read(test, progress)[0], test)
-    if not any(entry.keywords for entry in corpus.entries):
-        advice = _TAGGING_ADVICE if corpus.format == folder.FORMAT else ""
-        causes = "".join(f" Skipped {s.name}: {s.reason.rstrip('.')}." for s in corpus.skipped[:1])
-        raise LexiViewError(f"{source}: no image has a keyword.{causes}{advice}")
-    return _finish(fill_split(corpus), source)
+        sources = [Source(source, options, progress, without=test)]
+        readings = [_read(sources[0])]
+        if test:
+            sources.append(Source(test, options, progress))
+            readings.append(_read(sources[1]))
+        used = set[str]().union(*(one.used for one in sources))
+        unused = [list_leftovers(*pair, used) for pair in zip(sources, readings, strict=True)][0]  # noqa: RUF015
+        found = join(readings[0], readings[1], test) if test else readings[0]
+        if not any(item.keywords for item in found.items):
+            is_plain = found.format == folder.FORMAT and not unused and not sources[0].errors
+            if not (is_plain or options.format == "photos"):
+                raise refusal(sources[0], unused)
+        return _corpus(found, *sources)
 
 
-def read_photos(path: Path, progress: Progress = silent) -> Corpus:
+def read_annotations(
+    path: Path, progress: Progress = silent, options: ReadOptions = DEFAULTS
+) -> Corpus:
+    """A source's keywords and masks, even where `Entry.photo` is None because its file is absent.
+
+    The images of one of LexiView's exports have the names that they had in their project.
+    """
+    with _reported(path):
+        source = Source(path, options, progress, needs_photos=False)
+        found = _read(source)
+        names = exported_names(source)
+        for item in found.items:
+            item.name = names.get(item.photo or "") or item.name
+        list_leftovers(source, found, source.used)
+        return _corpus(found, source)
+
+
+def read_photos(path: Path, progress: Progress = silent, options: ReadOptions = DEFAULTS) -> Corpus:
     """A photo, a video, or all of those under a folder, as test images. Keywords are optional."""
     with _reported(path):
-        if not folder.locate(path := _existing(path)):
+        source = Source(path, options, progress)
+        if not (files := folder.locate(source)) and not source.is_folder:
             raise LexiViewError(f"{path}: this is not a photo, a video or a folder.")
-        corpus = _completed(folder.read(path, progress, untagged_videos=True), path, progress)
-    entries = tuple(replace(entry, split="test") for entry in corpus.entries)
-    return _finish(replace(corpus, entries=entries), path)
+        found = _completed(source, folder.read(source, files))
+        for item in found.items:
+            item.part = "test"
+        list_leftovers(source, found, source.used)
+        return _corpus(found, source)
 
 
 @contextmanager
@@ -76,89 +108,112 @@ def _reported(source: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise LexiViewError(f"{error.filename or source}: {error.strerror or error}.") from error
+    except MemoryError:
+        raise LexiViewError(f"{source}: there is not enough memory to read it.") from None
 
 
-def _existing(path: Path) -> Path:
-    path.stat()
-    return Path(os.path.abspath(path))  # noqa: PTH100 - photos lie beside a link, not its target
+def _read(source: Source) -> Found:
+    wanted = source.options.format
+    for name, reader in READERS.items():
+        if wanted in (None, name) and (files := reader.locate(source)):
+            return _completed(source, reader.read(source, files))
+    if wanted in (None, "table") and (files := keyword_table.locate_others(source, bool(wanted))):
+        return _completed(source, keyword_table.read(source, files))
+    if wanted in READERS:
+        raise LexiViewError(f"{source.path}: it has no files of the format {wanted}.")
+    if not (files := folder.locate(source)) and not source.is_folder:
+        raise LexiViewError(
+            f"{source.path}: this is not a source that LexiView reads. Choose a keyword table "
+            "(CSV, TSV, xlsx or JSON), a COCO, CVAT, YOLO or ARFF file, or a folder."
+        )
+    found = folder.read(source, files)
+    # A table of any name says more than untagged photos do.
+    is_tagged = any(item.keywords for item in found.items)
+    if not (wanted or is_tagged) and (tables := keyword_table.locate_others(source, True)):
+        source.used.clear()
+        return _completed(source, keyword_table.read(source, tables))
+    if wanted != "photos":
+        found = folder.with_classes(source, found)
+    found.items = folder.without_untagged_videos(source, found.items)
+    return _completed(source, found)
 
 
-def _read(source: Path, progress: Progress) -> tuple[Corpus, Path]:
-    """The corpus, and the file or folder that it came from."""
-    source = _existing(source)
-    for reader in READERS:
-        if path := reader.locate(source):
-            return _completed(reader.read(path, progress), path, progress), path
-    raise LexiViewError(
-        f"{source}: this is not a source that LexiView reads. Choose a keyword table (CSV, TSV or "
-        "xlsx), an ARFF or COCO file, or a folder of tagged photos, Pascal VOC or Corel files."
-    )
-
-
-def _completed(corpus: Corpus, path: Path, progress: Progress) -> Corpus:
+def _completed(source: Source, found: Found) -> Found:
     """What every format needs after its reader."""
-    corpus = add_credits(corpus, path if path.is_dir() else path.parent, progress)
-    return _require_images(expand_videos(_without_missing(corpus, progress), progress), path)
-
-
-def _without_missing(corpus: Corpus, progress: Progress) -> Corpus:
-    entries, skipped = [], list(corpus.skipped)
-    for entry in counted(corpus.entries, progress, "Checking photos"):
-        if entry.photo and not os.path.isfile(entry.photo):  # noqa: PTH113 - this never raises
-            skipped.append(Skipped(entry.name, f"there is no file {entry.photo}"))
-        elif isinstance(entry.mask, Path) and not os.path.isfile(entry.mask):  # noqa: PTH113
-            skipped.append(Skipped(f"the mask of {entry.name}", f"there is no file {entry.mask}"))
-            entries.append(replace(entry, mask=None))
-        else:
-            entries.append(entry)
-    return replace(corpus, entries=tuple(entries), skipped=tuple(skipped))
-
-
-def _require_images(corpus: Corpus, source: Path) -> Corpus:
-    if corpus.entries:
-        return corpus
-    if not corpus.skipped:
-        raise LexiViewError(f"{source}: there are no images in it.")
-    first = corpus.skipped[0]
-    raise LexiViewError(f"{source}: no image is usable. {first.name}: {first.reason.rstrip('.')}.")
-
-
-def _join(train: Corpus, test: Corpus, source: Path) -> Corpus:
-    if train.blob_count != test.blob_count:
-        has, wanted = (f"{c.blob_count} blobs" if c.blob_count else "photos" for c in (test, train))
-        raise LexiViewError(f"{source}: this has {has}, but the training source has {wanted}.")
-    if train.classes and test.classes and train.classes != test.classes:
-        raise LexiViewError(f"{source}: its masks' classes differ from the training source's.")
-    taken = {entry.name for entry in train.entries}
-    prefix = "" if taken.isdisjoint(entry.name for entry in test.entries) else "test/"
-    entries = [replace(entry, split=entry.split or "train") for entry in train.entries]
-    entries += [replace(entry, name=prefix + entry.name, split="test") for entry in test.entries]
-    return replace(
-        train,
-        entries=tuple(entries),
-        skipped=train.skipped + test.skipped,
-        classes=train.classes or test.classes,
+    give_parts(source, found.items)
+    _give_names(source, found.items)
+    found.items = expand_videos(source, found.items)
+    if found.items:
+        return found
+    if not source.skipped and (unused := list_leftovers(source, found, source.used)):
+        raise refusal(source, unused)
+    if source.errors:
+        raise source.errors[0]
+    if not source.skipped:
+        raise LexiViewError(f"{source.path}: there are no images in it.")
+    first = source.skipped[0]
+    raise LexiViewError(
+        f"{source.path}: no image is usable. {first.name}: {first.reason.rstrip('.')}."
     )
 
 
-def _finish(corpus: Corpus, source: Path) -> Corpus:
-    words = {word for entry in corpus.entries for word in entry.keywords}
-    check_limit(source, len(words), MAX_WORDS, "words")
-    check_limit(source, len(corpus.entries), MAX_IMAGES, "images")
-    return replace(corpus, entries=tuple(_named_apart(corpus.entries)))
+def _give_names(source: Source, items: list[Item]) -> None:
+    """A stated name stays, unless it leads out of the source or several photos have it."""
+    photos = defaultdict(set)
+    for item in items:
+        photos[item.name].add(item.photo)
+    for item in items:
+        if not (item.name and is_public(item.name) and len(photos[item.name]) == 1):
+            frame = "" if item.time is None else f"@{item.time:.3f}s"
+            path = item.photo and source.relative(item.photo) + frame
+            item.name = path or item.name or item.stated[0]
+    for item, name in zip(items, public_names([item.name for item in items]), strict=True):
+        item.name = name
 
 
-def _named_apart(entries: tuple[Entry, ...]) -> Iterator[Entry]:
-    taken = {entry.name for entry in entries}
+def _corpus(found: Found, *sources: Source) -> Corpus:
+    items, first = found.items, sources[0]
+    check_limit(first.path, len({w for item in items for w in item.keywords}), MAX_WORDS, "words")
+    check_limit(first.path, len(items), MAX_IMAGES, "images")
+    sides = sides_of(item.part for item in items)
+    credits = {photo: row for source in sources for photo, row in read_credits(source).items()}
+    entries = tuple(
+        Entry(
+            name,
+            item.keywords,
+            sides[item.part] or hashed_split(item.name),
+            Path(item.photo) if item.photo else None,
+            item.time,
+            item.mask,
+            item.blobs,
+            credits.get(item.photo or "", ()),
+        )
+        for item, name in zip(items, _named_apart(items), strict=True)
+    )
+    roots = tuple(source.root for source in sources)
+    return Corpus(
+        readable(found.name or Path(first.root).name),
+        found.format,
+        entries,
+        tuple(dict.fromkeys(skipped for source in sources for skipped in source.skipped)),
+        found.classes if any(item.mask for item in items) else (),
+        found.blob_count,
+        split_given=any(item.part for item in items),
+        notes=tuple(dict.fromkeys(readable(note) for source in sources for note in source.notes)),
+        headings=found.headings,
+        outside=len({i.photo for i in items if i.photo and not i.photo.startswith(roots)}),
+    )
+
+
+def _named_apart(items: list[Item]) -> Iterator[str]:
+    taken = {item.name for item in items}
     copies: dict[str, int] = {}
-    for entry in entries:
-        if entry.name not in copies:
-            copies[entry.name] = 1
-            yield entry
-            continue
-        name = entry.name
-        while name in taken:
-            copies[entry.name] += 1
-            name = f"{entry.name} ({copies[entry.name]})"
-        taken.add(name)
-        yield replace(entry, name=name)
+    for item in items:
+        name = item.name
+        if name in copies:
+            while name in taken:
+                copies[item.name] += 1
+                name = f"{item.name} ({copies[item.name]})"
+            taken.add(name)
+        copies.setdefault(item.name, 1)
+        yield name

@@ -1,4 +1,4 @@
-"""The cells of a CSV, TSV or xlsx file, from its header row on."""
+"""The cells of a CSV, TSV, xlsx or JSON table, from its header row on."""
 
 import csv
 import datetime
@@ -8,99 +8,136 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
+from itertools import chain, islice
 
 from lexiview.errors import LexiViewError
-from lexiview.progress import Progress
-from lexiview.sources.counting import counted
-from lexiview.sources.files import read_text
+from lexiview.limits import MAX_CELL, MAX_FILE_BYTES, check_limit
+from lexiview.sources.files import read_bytes
 from lexiview.sources.keywords import unguard
+from lexiview.sources.names import file_name, suffix_of
+from lexiview.sources.records import RECORD_SUFFIXES, record_rows
+from lexiview.sources.source import Source
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _DELIMITERS = ",\t;|"
 _MAX_TITLE_ROWS = 30
 
+# Python's own limit is below a cell of run lengths, and can only be set for the whole process.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+
 Row = tuple[int, list[str]]
 """A line number from 1, and the trimmed cells up to the last that is not empty."""
+
+
+class _BadQuote(LexiViewError):
+    """Under the wrong delimiter, any file may seem to have one."""
 
 
 @dataclass(frozen=True)
 class Spreadsheet:
     rows: Iterator[Row]
-    """The first is the one that `starts_table` accepted."""
+    """The first is the one that was accepted as the start."""
     delimiter: str
+    start: int
+    """Which of the tests accepted it."""
 
 
 def read_sheet(
-    path: Path, starts_table: Callable[[list[str]], bool], progress: Progress
+    source: Source, file: str, *starts: Callable[[list[str]], bool]
 ) -> Spreadsheet | None:
-    """Read on from the first row that `starts_table` accepts; None if no early row is such.
+    """Read on from the first early row that one of `starts` accepts, trying them in turn.
 
     That row also settles the delimiter, or the worksheet: counting delimiters would not,
     because keywords are joined by the same marks.
     """
-    workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
-    found = []
-    for delimiter, source in _worksheets(path) if workbook else _parsings(path):
-        rows = _trimmed(source)
+    parsings: Iterable[tuple[str, Iterator[Row]]]
+    if suffix_of(file) in WORKBOOK_SUFFIXES:
+        parsings = _worksheets(source, file)
+    elif suffix_of(file) in RECORD_SUFFIXES:
+        parsings = [("", record_rows(source, file))]
+    else:
+        data = source.data(file).rstrip(b"\x1a")
+        parsings = [(delimiter, _parse(data, delimiter, file)) for delimiter in _DELIMITERS]
+    beginnings = []
+    for delimiter, cells in parsings:
+        rows, early = _trimmed(cells, file), list[Row]()
         try:
-            first = next((r for r in islice(rows, _MAX_TITLE_ROWS) if starts_table(r[1])), None)
-        except LexiViewError:
-            continue
-        if first:
-            found.append((first, rows, delimiter))
-    if not found:
-        return None
-    first, rest, delimiter = found[0] if workbook else min(found, key=lambda f: f[0][0])
+            early.extend(islice(rows, _MAX_TITLE_ROWS))
+        except _BadQuote as error:
+            rows = _raising(error)
+        beginnings.append((delimiter, early, rows))
+    for number, accepts in enumerate(starts):
+        found = [
+            (early[n][0] if delimiter else 0, delimiter, chain(early[n:], rest))
+            for delimiter, early, rest in beginnings
+            for n in range(len(early))
+            if accepts(early[n][1])
+        ]
+        if found:
+            _, delimiter, table = min(found, key=lambda start: start[0])
+            return Spreadsheet(
+                source.counted(table, f"Reading {file_name(file)}"), delimiter, number
+            )
+    return None
 
-    def rows_from_first() -> Iterator[Row]:
-        yield first
-        yield from counted(rest, progress, f"Reading {path.name}")
 
-    return Spreadsheet(rows_from_first(), delimiter)
+def _raising(error: Exception) -> Iterator[Row]:
+    yield from ()
+    raise error
 
 
-def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
+def _trimmed(rows: Iterable[Row], file: str) -> Iterator[Row]:
     for line, cells in rows:
-        cells = [unguard(cell).strip() if "'" in cell else cell.strip() for cell in cells]
+        whole = "".join(cells)
+        if len(whole) > MAX_CELL:
+            check_limit(
+                f"{file}, line {line}", max(map(len, cells)), MAX_CELL, "characters in a cell"
+            )
+        cells = list(map(str.strip, map(unguard, cells) if "'" in whole else cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             yield line, cells
 
 
-def _parsings(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    text = read_text(path).rstrip("\x1a")
-
-    def parse(delimiter: str) -> Iterator[Row]:
+def _parse(data: bytes, delimiter: str, file: str) -> Iterator[Row]:
+    lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+    if b'" ' in data:
         # Hand-aligned files pad after a closing quote, which a strict reader would refuse.
-        tidy = re.sub(rf'(?<=[^"]") +(?=[{delimiter}\r\n]|\Z)', "", text) if '" ' in text else text
-        lines = io.StringIO(tidy, newline="")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise LexiViewError(
-                f"{path}, line {line}: a quotation mark is out of place or never closed ({error})."
+        padding = re.compile(rf'"(?<=[^"]") +(?=[{delimiter}\r\n]|\Z)')
+        lines = (padding.sub('"', text) for text in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" not in str(error):
+            raise _BadQuote(
+                f"{file}, line {line}: a quotation mark is out of place or never closed ({error})."
             ) from error
+        hint = " Is a quotation mark never closed?" if reader.line_num > line else ""
+        raise LexiViewError(
+            f"{file}, line {line}: a cell is over the limit of {MAX_CELL:,} characters.{hint}"
+        ) from error
 
-    return ((delimiter, parse(delimiter)) for delimiter in _DELIMITERS)
 
-
-def _worksheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
+def _worksheets(source: Source, file: str) -> Iterator[tuple[str, Iterator[Row]]]:
     import openpyxl
 
+    source.used.add(file)
+    data = io.BytesIO(read_bytes(file))
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            book = openpyxl.load_workbook(
-                io.BytesIO(path.read_bytes()), read_only=True, data_only=True
+        with zipfile.ZipFile(data) as archive:
+            size = sum(
+                part.file_size for part in archive.infolist() if part.filename[-4:] == ".xml"
             )
+        check_limit(file, size, MAX_FILE_BYTES, "bytes, unpacked,")
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
+            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise LexiViewError(f"{path}: this is not a readable xlsx file ({error}).") from error
+        raise LexiViewError(f"{file}: this is not a readable xlsx file ({error}).") from error
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # some programs state too small a size
         rows = enumerate(sheet.iter_rows(values_only=True), 1)

@@ -7,7 +7,7 @@ import pytest
 
 from lexiview.errors import LexiViewError
 from lexiview.photos.loader import load_photo, save_photo
-from lexiview.sources.readers import read_corpus, read_photos
+from lexiview.sources.readers import ReadOptions, read_corpus, read_photos
 
 
 def exiftool(*arguments):
@@ -67,7 +67,7 @@ def test_a_folder_of_text_tags(photos, write, tmp_path):
     write("yolo.txt", "3 0.5 0.5 0.25 0.25\n")
     write("broken.jpg", "not a photo")
     (tmp_path / "loop").symlink_to(tmp_path)
-    corpus = read_corpus(tmp_path)
+    corpus = read_corpus(tmp_path, options=ReadOptions(encoding="cp1252"))
     assert keywords(corpus) == {
         "a.jpg": ("sky", "polar bear"),
         "untagged.png": (),
@@ -85,13 +85,12 @@ def test_train_and_test_folders_are_a_split_but_trains_are_not(photos, write, tm
     assert [e.split for e in read_corpus(tmp_path).entries] == ["train", "test", "train"]
 
 
-def test_untagged_photos_can_be_annotated_but_not_learnt_from(photos, video, tmp_path):
+def test_untagged_photos_are_a_corpus(photos, video, tmp_path):
     photo = photos("a.jpg")
     video("b.mp4")
     assert [e.photo for e in read_photos(photo).entries] == [photo]
     assert [e.time for e in read_photos(tmp_path).entries] == [None, 0, 2, 4]
-    with pytest.raises(LexiViewError, match="no image has a keyword"):
-        read_corpus(tmp_path)
+    assert [e.keywords for e in read_corpus(tmp_path).entries] == [()] * 4
 
 
 @pytest.mark.parametrize(

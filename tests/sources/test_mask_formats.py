@@ -111,7 +111,7 @@ def test_cocos_own_layout_is_a_split_and_boxes_are_no_masks(photos, write, tmp_p
     [
         ("{", "not valid JSON"),
         ("[1]", "not a COCO file"),
-        ('{"images": []}', "lacks 'categories'"),
+        ('{"images": []}', "missing required field `categories`"),
         (coco({"category_id": 3}), "unknown category 3"),
     ],
 )
@@ -131,7 +131,7 @@ def test_a_bad_coco_file_names_the_cause(write, text, cause):
 def test_a_bad_coco_shape_gets_a_message(write, photos, shape):
     photos("a.jpg")
     corpus = read_corpus(write("x.json", coco({"segmentation": shape})))
-    with pytest.raises(LexiViewError, match="COCO annotations"):
+    with pytest.raises(LexiViewError, match="The annotations"):
         load_mask(corpus.entries[0].mask, SIZE)
 
 

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
-from lexiview.sources.keywords import split_keywords
-from lexiview.sources.readers import read_corpus
+from lexiview.sources.readers import ReadOptions, read_corpus
 
 EXPECTED = [("a.jpg", ("sky", "polar bear"), "train"), ("b.jpg", ("café",), "test")]
 SPELLINGS = {
@@ -41,6 +40,21 @@ def two_photos(photos):
     photos("a.jpg", "b.jpg")
 
 
+@pytest.fixture
+def words_of(tmp_path):
+    """The keywords that a table with these cells gives."""
+
+    def read(cells, **options):
+        for number in range(len(cells)):
+            (tmp_path / f"{number}.jpg").touch()
+        with (tmp_path / "t.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("image", "tags"), *enumerate(cells)])
+        corpus = read_corpus(tmp_path / "t.csv", options=ReadOptions(**options))
+        return [entry.keywords for entry in corpus.entries]
+
+    return read
+
+
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_every_spelling_gives_the_same_corpus(write, spelling):
     assert summary(read_corpus(write("t.csv", SPELLINGS[spelling]))) == EXPECTED
@@ -49,7 +63,8 @@ def test_every_spelling_gives_the_same_corpus(write, spelling):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["é", "über", "œuf €", "20°", "ÅÄÖ"])
 def test_short_tables_keep_their_accents(write, encoding, word):
-    corpus = read_corpus(write("t.csv", f"image,keywords\r\na.jpg,{word}\r\n", encoding))
+    table = write("t.csv", f"image,keywords\r\na.jpg,{word}\r\n", encoding)
+    corpus = read_corpus(table, options=ReadOptions(encoding="cp1252"))
     assert corpus.entries[0].keywords == (word.lower(),)
 
 
@@ -92,9 +107,9 @@ def test_two_columns_need_no_header(write):
     assert [entry.keywords for entry in corpus.entries] == [("sky", "sea"), ()]
 
 
-def test_a_stray_comma_parts_only_known_words():
+def test_a_stray_comma_parts_only_known_words(words_of):
     texts = ["sky; sea", "sky; Washington, DC", "sea; sun", "sky, sun"]
-    assert split_keywords(texts)[1::2] == [("sky", "washington, dc"), ("sky", "sun")]
+    assert words_of(texts)[1::2] == [("sky", "washington, dc"), ("sky", "sun")]
 
 
 @given(st.text())
@@ -105,17 +120,17 @@ def test_normalising_twice_changes_nothing(text):
 
 def test_photos_are_found_as_other_systems_name_them(write, photos):
     paths = [photos(name) for name in ("Trip/E\u0301te\u0301.JPG", "images/c.png", "d.1.jpg")]
-    table = write("t.csv", "image,keywords\ntrip\\été.jpg,x\nc.png,x\nd.1,x\nother/a.jpg,x\n")
+    table = write("t.csv", "image,keywords\ntrip\\été.jpg,x\nc.png,x\nd.1,x\nother/z.jpg,x\n")
     corpus = read_corpus(table)
     assert all(e.photo.samefile(path) for e, path in zip(corpus.entries, paths, strict=True))
-    assert [skipped.name for skipped in corpus.skipped] == ["other/a.jpg"]
+    assert [skipped.name for skipped in corpus.skipped] == ["other/z.jpg"]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "no header"),
-        ("alpha,beta,gamma\n1,2,3\n", "no header"),
+        ("alpha,beta,gamma\n1,2,3\n", "--image-column"),
         ("image,notes\na.jpg,nice\n", "headed 'keywords'"),
         ("image,keywords\n", "no images"),
         ("image,keywords\na.jpg,\n", "no image has a keyword"),
