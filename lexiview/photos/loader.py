@@ -59,7 +59,8 @@ def save_photo(path: Path, time: float | None, destination_stem: Path) -> Path:
     if copy:
         destination.write_bytes(copy)
         return destination
-    image, _ = _load(path, None, time)
+    # A copy, because a WebP decoder fails when it finds its `info` emptied.
+    image = _load(path, None, time)[0].copy()
     image.info = {}
     if lossy:
         image.save(destination, "JPEG", quality=95, subsampling=0)

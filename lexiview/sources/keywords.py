@@ -42,9 +42,10 @@ def split_keywords(
     chosen = source.options.separator
     habit = _SPELT.get(chosen, chosen) if chosen else ";"
     if habits and not chosen:
-        uses = {m: sum(n for text, n in counts.items() if m in plain[text]) for m in f";\n{_MARKS}"}
+        uses = {m: sum(n for text, n in counts.items() if m in plain[text]) for m in f";{_MARKS}"}
         habit = max(uses, key=uses.__getitem__)
-        if spaces and not uses[habit] and _spaces_part(source, list(plain.values())):
+        is_unmarked = not uses[habit] and not any("\n" in text for text in counts)
+        if spaces and is_unmarked and _spaces_part(source, list(plain.values())):
             habit = " "
         if habit not in _ALWAYS:
             mark = "spaces" if habit == " " else f"'{habit}'"
