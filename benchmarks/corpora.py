@@ -10,6 +10,7 @@ from PIL import Image
 import lexiview
 from lexiview.locations import SAMPLE_PROJECT, cache_folder
 from lexiview.pipeline.relocation import save_as
+from lexiview.store.migration import open_file
 
 WORDS, BLOBS = 3000, 5000
 
@@ -40,7 +41,7 @@ def project(name: str) -> Path:
     if path.exists():
         return path
     if name == "sample":
-        save_as(SAMPLE_PROJECT, path)
+        save_as(open_file(SAMPLE_PROJECT), path)
         return path
     if kind == "blobs":
         return built(name, generated_blobs(int(count)))

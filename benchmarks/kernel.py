@@ -39,7 +39,7 @@ def thot_seconds(training: Training) -> float:
 
 def main() -> float:
     """Returns sil-thot's seconds, which the window's figures are set against."""
-    training = lexiview.load(corpora.project("corel5k-blobs")).training
+    training = lexiview.load(corpora.project("corel5k-blobs")).dataset.training
     counts = training.keywords, training.images.blob_counts
     layout = em.Cooccurrences.of(*counts)
     em.estimate(layout, 400, 1)

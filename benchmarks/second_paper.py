@@ -3,12 +3,13 @@
 python -m benchmarks.second_paper
 """
 
+from lexiview.export.results import Results
+
 import lexiview
 from benchmarks import corpora
-from lexiview.export.results import Results
 from lexiview.models.interface import Settings
-from lexiview.pipeline.project import Project
 from lexiview.pipeline.runs import parse_runs
+from lexiview.project import Project
 from lexiview.render.charts import Sheet
 from lexiview.render.text import as_markdown
 

@@ -22,6 +22,7 @@ from benchmarks import corpora, kernel
 from lexiview.export.formats import FORMATS
 from lexiview.locations import SAMPLE_FOLDER
 from lexiview.pipeline.relocation import save_as
+from lexiview.store.migration import open_file
 
 # A process of its own, because a child starts with its parent's peak memory.
 MEASURING = """
@@ -47,7 +48,7 @@ def command(*arguments: object) -> tuple[float, float]:
 def fresh_copy(name: str, folder: str) -> Path:
     """So that no stored fit or view carries over from one measurement to the next."""
     copy = Path(folder, f"{name}.lexiview")
-    save_as(corpora.project(name), copy)
+    save_as(open_file(corpora.project(name)), copy)
     return copy
 
 
@@ -101,9 +102,9 @@ def interfaces() -> None:
             path = fresh_copy(name, folder)
             project = lexiview.load(path)
             project.fit()
-            form = "coco" if project.has_photos else "csv"
+            form = "coco" if project.dataset.has_photos else "csv"
             calls = {
-                "load": lambda path=path: lexiview.load(path).training,
+                "load": lambda path=path: lexiview.load(path).words,
                 "fit rtm": lambda project=project: project.fit(alpha=1),
                 "evaluate rtm": lambda project=project: lexiview.evaluate(project, "rtm", alpha=1),
                 "fit the best model": lambda project=project: project.fit(project.best_model),

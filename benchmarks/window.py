@@ -43,8 +43,8 @@ class Bench:
     def labelled(self) -> bool:
         return bool(
             self.explorer.frame
-            and self.window.photo.isVisible()
-            and self.window.photo.canvases[0].label_boxes
+            and self.window.page.photo.isVisible()
+            and self.window.page.photo.canvases[0].label_boxes
         )
 
     def to_alpha(self, move: Callable[[], None]) -> float:
@@ -65,12 +65,12 @@ class Bench:
     def slider(self) -> dict[str, float]:
         explorer, toolbar, small = (
             self.explorer,
-            self.window.toolbar,
+            self.window.page.toolbar,
             self.explorer.predictions.small,
         )
         fresh, cached = [], []
         for step in range(41 if small else 5):
-            alpha = explorer.project.default_alpha * (0.0131 + step * 7 % 41 / 9)
+            alpha = explorer.dataset.default_alpha * (0.0131 + step * 7 % 41 / 9)
             fresh.append(self.to_alpha(lambda alpha=alpha: toolbar.alpha.setValue(alpha)))
             self.rest()
         figures = {"slider, new α": statistics.median(fresh)}
@@ -84,7 +84,12 @@ class Bench:
         return figures
 
     def browsing(self) -> dict[str, float]:
-        canvas, grid, steps, frames = self.window.photo.canvases[0], self.window.images.grid, [], []
+        canvas, grid, steps, frames = (
+            self.window.page.photo.canvases[0],
+            self.window.page.images.grid,
+            [],
+            [],
+        )
         for _ in range(30):
             self.rest()
             started = time.perf_counter()
@@ -104,7 +109,7 @@ class Bench:
         }
 
     def stalls(self) -> dict[str, float]:
-        window, project = self.window, self.explorer.project
+        window, dataset = self.window, self.explorer.dataset
         commands = window.commands
         idle = self.longest_stall(lambda: self.rest(5))
         tour = ["next_word", "next_region", *(view.title for view in reversed(UNDER_PHOTO))]
@@ -115,22 +120,24 @@ class Bench:
         from lexiview.pipeline.builds import from_source
 
         with TemporaryDirectory() as folder:
-            request = Request(Path(folder, "out"), "coco" if project.has_photos else "csv")
-            source = project.path.parent / project.meta["sources"][0]
+            request = Request(Path(folder, "out"), "coco" if dataset.has_photos else "csv")
+            source = dataset.sources[0]
 
             def build(progress: Callable[[str, int, int], None]) -> None:
                 plan = from_source(source, None, Path(folder, "again.lexiview"), progress)
-                if project.has_photos:
+                if dataset.has_photos:
                     few = replace(plan.corpus, entries=plan.corpus.entries[:150])
                     plan = replace(plan, corpus=few)
                 plan.run(progress)
 
             for name, work in {
-                "export": lambda progress: request.export(project, progress),
+                "export": lambda progress: request.export(
+                    dataset, self.explorer.document, progress
+                ),
                 "build": build,
             }.items():
                 figures[f"stall, {name}"] = self.longest_stall(
-                    lambda work=work: window.tasks.run("Working", work, lambda _: None)
+                    lambda work=work: window.operations.run("Working", work, lambda _: None)
                 )
         return figures
 

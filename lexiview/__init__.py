@@ -3,13 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lexiview.errors import EarlierExport, LexiViewError, WouldLoseCorrections
+from lexiview.errors import (
+    AmbiguousSource,
+    AnotherSource,
+    EarlierExport,
+    LexiViewError,
+    WouldLoseCorrections,
+)
 from lexiview.version import __version__
 
 if TYPE_CHECKING:
     from lexiview.api import annotate, build, evaluate, export_set, figures, load
 
 __all__ = [
+    "AmbiguousSource",
+    "AnotherSource",
     "EarlierExport",
     "LexiViewError",
     "WouldLoseCorrections",

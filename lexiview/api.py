@@ -1,20 +1,22 @@
 """The Python interface. The command line is a thin layer over it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from lexiview.document.vocabulary import listed_words
 from lexiview.export.destination import Report
-from lexiview.export.request import DEFAULT_MODEL, Request
-from lexiview.export.results import Results
+from lexiview.export.request import Request
 from lexiview.models.interface import Settings
 from lexiview.pipeline.filters import Filter
-from lexiview.pipeline.labels import LabelOptions
-from lexiview.pipeline.project import Project, load
+from lexiview.pipeline.results import Results
 from lexiview.pipeline.runs import parse_runs
 from lexiview.progress import Progress, silent
+from lexiview.project import Project, label_choices
+from lexiview.store.migration import open_file
+from lexiview.store.registry import register
 from lexiview.vision.recipe import Recipe
 
 __all__ = ["annotate", "build", "evaluate", "export_set", "figures", "load"]
@@ -22,29 +24,43 @@ __all__ = ["annotate", "build", "evaluate", "export_set", "figures", "load"]
 Location = str | PathLike[str]
 
 
+def load(path: Location, analysis: str | None = None) -> Project:
+    """Open a project file, on the named analysis or on the one built last."""
+    file = open_file(Path(path))
+    register(file.path)
+    return Project(file, analysis)
+
+
 def build(
     source: Location,
     output: Location | None = None,
     *,
     test: Location | None = None,
+    words: str | Sequence[str] = (),
     weights: Location | None = None,
     cluster: str | None = None,
     discard_corrections: bool = False,
+    overwrite: bool = False,
     progress: Progress = silent,
-    **recipe: Any,
+    **options: Any,
 ) -> Project:
     """Build a project from a source, or bring one up to date, and open it.
 
-    `recipe` takes the fields of `Recipe`: features, regions, blobs, seed and so on. Unless it names
-    the features, it amends an existing project's. Without `output` the project goes to the user's
-    data folder.
+    `options` are the fields of `Recipe` (features, regions, blobs, seed...) and of `ReadOptions`
+    (encoding, image_column...). Unless they name the features, they amend an existing project's.
+    Without `output` the project is the one that has the source's photos, or else a new one in the
+    user's data folder.
     """
     from lexiview.pipeline.builds import from_source
+    from lexiview.sources.options import ReadOptions
 
-    request = from_source(Path(source), _path(test), _path(output), progress)
+    reading = {f.name: options.pop(f.name) for f in fields(ReadOptions) if f.name in options}
+    request = from_source(Path(source), _path(test), _path(output), progress, reading, overwrite)
+    amended = request.path if request.path.is_file() and not request.afresh else None
     request = replace(
         request,
-        recipe=_recipe(request.path, recipe) if recipe else None,
+        recipe=_recipe(amended, options) if options else None,
+        words=listed_words(words),
         weights=_path(weights),
         cluster=cluster,
         discard_corrections=discard_corrections,
@@ -66,33 +82,20 @@ def evaluate(
     progress: Progress = silent,
 ) -> dict[str, dict[str, Any]]:
     """Each model's figures on the test images, as `lexiview evaluate --json` prints them."""
-    runs = parse_runs(project, _names(models), Settings("rtm", alpha, iterations, unlabelled))
-    return Results.of(project, runs, baseline, progress).figures(intervals or bool(baseline), paper)
+    dataset = project.current()[0]
+    runs = parse_runs(dataset, _names(models), Settings("rtm", alpha, iterations, unlabelled))
+    return Results.of(dataset, runs, baseline, progress).figures(intervals or bool(baseline), paper)
 
 
 def export_set(
-    project: Project,
-    out: Location,
-    format: str,
-    *,
-    model: str | None = None,
-    alpha: float | None = None,
-    iterations: int = Settings.iterations,
-    unlabelled: float | None = None,
-    threshold: float = LabelOptions.threshold,
-    aligned: str = LabelOptions.aligned,
-    overwrite: bool = False,
-    progress: Progress = silent,
-    **filters: Any,
+    project: Project, out: Location, format: str, *, progress: Progress = silent, **options: Any
 ) -> Report:
     """Write the project's labels, with its corrections, into the folder `out`.
 
-    `filters` takes the fields of `Filter`: split, keyword, predicted and so on.
+    `options` are `model`, `alpha`, `iterations`, `unlabelled`, `threshold`, `aligned`, `words`,
+    `overwrite`, and the filters: `split`, `keyword`, `predicted` and so on.
     """
-    request = _request(
-        out, format, model, alpha, iterations, unlabelled, threshold, aligned, overwrite, **filters
-    )
-    return request.export(project, progress)
+    return _request(out, format, options).export(*project.current(), progress)
 
 
 def annotate(
@@ -110,8 +113,8 @@ def annotate(
 
     `options` are those of `export_set`.
     """
-    request = _request(out, format, **options)
-    return request.annotate(project, Path(photos), _path(weights), cluster, progress)
+    request = _request(out, format, options)
+    return request.annotate(*project.current(), Path(photos), _path(weights), cluster, progress)
 
 
 def figures(
@@ -129,28 +132,19 @@ def figures(
     from lexiview.export.figures import save_figures
 
     settings = Settings("rtm", alpha, iterations, unlabelled)
-    return save_figures(project, Path(out), _names(models), settings, overwrite, progress)
+    (dataset, document), names = project.current(), _names(models)
+    return save_figures(
+        dataset, document.vocabulary, Path(out), names, settings, overwrite, progress
+    )
 
 
-def _request(
-    out: Location,
-    format: str,
-    model: str | None = None,
-    alpha: float | None = None,
-    iterations: int = Settings.iterations,
-    unlabelled: float | None = None,
-    threshold: float = LabelOptions.threshold,
-    aligned: str = LabelOptions.aligned,
-    overwrite: bool = False,
-    **filters: Any,
-) -> Request:
-    settings = Settings(model or DEFAULT_MODEL, alpha, iterations, unlabelled)
-    options = LabelOptions(aligned, threshold)
-    return Request(Path(out), format, settings, options, Filter(**filters), overwrite)
+def _request(out: Location, format: str, options: dict[str, Any]) -> Request:
+    overwrite, words = options.pop("overwrite", False), listed_words(options.pop("words", ()))
+    return Request(Path(out), format, *label_choices(options), Filter(**options), overwrite, words)
 
 
-def _recipe(path: Path, given: dict[str, Any]) -> Recipe:
-    current = load(path).analysis.recipe if path.is_file() and "features" not in given else None
+def _recipe(path: Path | None, given: dict[str, Any]) -> Recipe:
+    current = load(path).dataset.analysis.recipe if path and "features" not in given else None
     if current and "regions" in given:
         # Other regions have other usual descriptors.
         current = replace(current, descriptors=None)

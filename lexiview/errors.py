@@ -9,6 +9,10 @@ class WouldLoseCorrections(LexiViewError):
     """A build stopped short of publishing. Repeating it with leave to discard is quick."""
 
 
+class AnotherSource(LexiViewError):
+    """The project is of other photos, and replacing it was not asked for."""
+
+
 class EarlierExport(LexiViewError):
     """The folder holds an export, and replacing it was not asked for."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lexiview.errors import LexiViewError
+from lexiview.naming import unique
 
 
 @contextmanager
@@ -24,3 +25,9 @@ def replacing(path: Path) -> Iterator[Path]:
         draft = Path(folder, f"draft{path.suffix.lower()}")
         yield draft
         draft.replace(path)
+
+
+def free_path(path: Path) -> Path:
+    """This path, or if it is taken, the same with a number."""
+    taken = [other.name for other in path.parent.iterdir()]
+    return path.with_name(unique([*taken, path.name])[-1])

@@ -1,6 +1,7 @@
 """The commands. Each imports its work when it runs, so that `--help` loads no NumPy."""
 
 import json
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +13,7 @@ from lexiview.cli.options import (
     FILTERS,
     LABELS,
     PHOTO_WORK,
+    READING,
     RECIPE,
     TRAINING,
     Analysis,
@@ -22,7 +24,6 @@ from lexiview.cli.options import (
     ProjectFile,
     taking,
 )
-from lexiview.errors import WouldLoseCorrections
 
 app = Typer(
     add_completion=False,
@@ -46,6 +47,17 @@ def _print_version(asked: bool) -> None:
         raise Exit
 
 
+def _write(
+    write: Callable[..., Any], path: Path, analysis: str | None, *given: Any, **options: Any
+) -> None:
+    from lexiview.cli.console import print_report, reporting
+
+    project = lexiview.load(path, analysis)
+    with reporting() as progress:
+        report = write(project, *given, progress=progress, **options)
+    print_report(report)
+
+
 @app.callback()
 def _root(
     version: Annotated[
@@ -60,7 +72,7 @@ def _root(
 
 
 @app.command()
-@taking(RECIPE, PHOTO_WORK)
+@taking(READING, RECIPE, PHOTO_WORK)
 def build(
     source: Annotated[
         Path,
@@ -72,26 +84,31 @@ def build(
     ] = None,
     test: Annotated[Path | None, Option(metavar="SOURCE", help="The test images.")] = None,
     discard_corrections: Annotated[
-        bool, Option("--discard-corrections", help="Drop those of photos that changed or went.")
+        bool, Option("--discard-corrections", help="Go on without photos that changed or went.")
+    ] = False,
+    words: Annotated[str, Option(metavar="A,B", help="Words to label with, if untagged.")] = "",
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace a project of another source.")
     ] = False,
     **options: Any,
 ) -> None:
     """Make a project from a source, or bring one up to date."""
-    from lexiview.cli.console import reporting, tell_skipped
+    from lexiview.cli.console import reporting, tell_notes
 
     if "descriptors" in options:
         options["descriptors"] = tuple(options["descriptors"].replace(",", " ").split())
-    options |= {"test": test, "discard_corrections": discard_corrections}
-    try:
-        with reporting() as progress:
-            project = lexiview.build(source, output, progress=progress, **options)
-    except WouldLoseCorrections as error:
-        raise WouldLoseCorrections(f"{error} Add --discard-corrections to go ahead.") from error
-    tell_skipped(project.skipped)
+    options |= {"test": test, "words": words, "overwrite": overwrite}
+    with reporting() as progress:
+        project = lexiview.build(
+            source, output, discard_corrections=discard_corrections, progress=progress, **options
+        )
+    tell_notes(project.notes, project.skipped)
+    dataset = project.dataset
     print(
-        f"Built {project.path}: {len(project):,} images ({project.listing.is_test.sum():,} test), "
-        f"{len(project.words):,} words and {project.analysis.blob_count:,} blobs, "
-        f"in the analysis '{project.analysis.name}'."
+        f"Built {project.path}: {len(project):,} images ({dataset.is_test.sum():,} test), "
+        f"{len(dataset.words or dataset.tagging.numbers):,} words and "
+        f"{dataset.analysis.blob_count:,} blobs, "
+        f"in the analysis '{dataset.analysis.name}'."
     )
 
 
@@ -121,16 +138,17 @@ def evaluate(
     """Compare models on the test images."""
     from lexiview.cli.console import print_sheet, reporting, tell
     from lexiview.export.destination import check_destination
-    from lexiview.export.results import Results
     from lexiview.models.interface import Settings
+    from lexiview.pipeline.results import Results
     from lexiview.pipeline.runs import parse_runs
+    from lexiview.render import sheets
 
-    project, intervals = lexiview.load(path, analysis), intervals or baseline is not None
+    dataset, intervals = lexiview.load(path, analysis).dataset, intervals or baseline is not None
     with reporting() as progress:
         if figures:
             check_destination(figures, overwrite)
-        runs = parse_runs(project, models or (), Settings(**options))
-        results = Results.of(project, runs, baseline, progress)
+        runs = parse_runs(dataset, models or (), Settings(**options))
+        results = Results.of(dataset, runs, baseline, progress)
         if figures:
             from lexiview.export.figures import save_results
 
@@ -138,7 +156,8 @@ def evaluate(
     if as_json:
         print(json.dumps(results.figures(intervals, paper), indent=2))
     else:
-        print_sheet(results.paper_sheet() if paper else results.sheet(intervals), format)
+        sheet = sheets.paper_results(results) if paper else sheets.results(results, intervals)
+        print_sheet(sheet, format)
 
 
 @app.command()
@@ -152,14 +171,7 @@ def export(
     **options: Any,
 ) -> None:
     """Write the project's labels, with its corrections."""
-    from lexiview.cli.console import print_report, reporting
-
-    project = lexiview.load(path, analysis)
-    with reporting() as progress:
-        report = lexiview.export_set(
-            project, out, format, overwrite=overwrite, progress=progress, **options
-        )
-    print_report(report)
+    _write(lexiview.export_set, path, analysis, out, format, overwrite=overwrite, **options)
 
 
 @app.command()
@@ -174,14 +186,7 @@ def annotate(
     **options: Any,
 ) -> None:
     """Label photos from outside the project."""
-    from lexiview.cli.console import print_report, reporting
-
-    project = lexiview.load(path, analysis)
-    with reporting() as progress:
-        report = lexiview.annotate(
-            project, photos, out, format, overwrite=overwrite, progress=progress, **options
-        )
-    print_report(report)
+    _write(lexiview.annotate, path, analysis, photos, out, format, overwrite=overwrite, **options)
 
 
 @app.command()
@@ -195,14 +200,7 @@ def figures(
     **options: Any,
 ) -> None:
     """Write the papers' figures and tables, as PDF, SVG, PNG and CSV."""
-    from lexiview.cli.console import print_report, reporting
-
-    project = lexiview.load(path, analysis)
-    with reporting() as progress:
-        report = lexiview.figures(
-            project, out, models or (), overwrite=overwrite, progress=progress, **options
-        )
-    print_report(report)
+    _write(lexiview.figures, path, analysis, out, models or (), overwrite=overwrite, **options)
 
 
 @app.command()

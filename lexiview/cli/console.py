@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from lexiview.document.entries import Skipped
-from lexiview.errors import EarlierExport
+from lexiview.errors import AnotherSource, EarlierExport, WouldLoseCorrections
 from lexiview.export.destination import Report
 from lexiview.progress import Progress
 from lexiview.render import text
@@ -26,7 +26,9 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def tell_skipped(skipped: Sequence[Skipped]) -> None:
+def tell_notes(notes: Sequence[str], skipped: Sequence[Skipped]) -> None:
+    for note in notes:
+        tell(note)
     for item in skipped:
         tell(f"Skipped {item.name}: {item.reason}")
 
@@ -59,8 +61,10 @@ def reporting() -> Iterator[Progress]:
     try:
         with _bar() if sys.stderr.isatty() else nullcontext(_lines()) as progress:
             yield progress
-    except EarlierExport as error:
-        raise EarlierExport(f"{error} Add --overwrite to replace it.") from error
+    except (EarlierExport, AnotherSource) as error:
+        raise type(error)(f"{error} Add --overwrite to replace it.") from error
+    except WouldLoseCorrections as error:
+        raise WouldLoseCorrections(f"{error} Add --discard-corrections to go ahead.") from error
 
 
 @contextmanager

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from lexiview import api
 from lexiview.cli import COMMANDS
-from lexiview.cli.console import print_sheet, reporting, tell, tell_skipped
-from lexiview.export.results import Results
+from lexiview.cli.console import print_sheet, reporting, tell, tell_notes
 from lexiview.locations import SAMPLE_PROJECT
 from lexiview.models.interface import Settings
+from lexiview.pipeline.results import Results
 from lexiview.pipeline.runs import parse_runs
 from lexiview.pipeline.sample import sample_copy
+from lexiview.render import sheets
 from lexiview.store.database import SUFFIX
 
 
@@ -22,8 +23,9 @@ def compare_models(path: Path | None) -> None:
             project = api.load(path)
         else:
             project = api.build(path, progress=progress)
-            tell_skipped(project.skipped)
+            tell_notes(project.notes, project.skipped)
             tell(f"Its project is {project.path}")
-        results = Results.of(project, parse_runs(project, (), Settings()), progress=progress)
-    print_sheet(results.sheet(), "text")
+        dataset = project.dataset
+        results = Results.of(dataset, parse_runs(dataset, (), Settings()), progress=progress)
+    print_sheet(sheets.results(results, intervals=False), "text")
     tell(f"These commands need no display: {', '.join(COMMANDS)}. See 'lexiview --help'.")

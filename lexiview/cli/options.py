@@ -56,6 +56,20 @@ RECIPE = {
     "informative": valued(float, "SHARE", "Keep this share of the blobs, by information gain."),
     "seed": valued(int, "N", "For the codebook. Default: 0."),
 }
+READING = {
+    "format": Annotated[
+        str | None,
+        Option("--source-format", metavar="NAME", help="Which to read, if a folder has several."),
+    ],
+    "encoding": valued(str, "NAME", "Of text that is not Unicode, such as cp1252 or gbk."),
+    "image_column": valued(str, "NAME", "The table's column of file names."),
+    "keyword_columns": Annotated[
+        list[str] | None,
+        Option("--keyword-column", metavar="NAME", help="Its column of keywords. Repeatable."),
+    ],
+    "split_column": valued(str, "NAME", "Its column of train and test, or '' for none."),
+    "separator": valued(str, "TEXT", "What parts keywords, such as , or space."),
+}
 PHOTO_WORK = {
     "weights": valued(Path, "FOLDER", "DINOv2's weights, in place of downloading them."),
     "cluster": valued(str, "ADDRESS", "Analyse photos on this Dask scheduler's workers."),
@@ -70,6 +84,7 @@ LABELS = {
     **TRAINING,
     "threshold": valued(float, "0..1", "Leave regions of less confidence unlabelled."),
     "aligned": valued(str, "WHICH", "Hold train (the default), all or none to their keywords."),
+    "words": valued(str, "A,B", "Only these words' masks. The rest is background."),
 }
 FILTERS = {
     "split": valued(str, "WHICH", "Only train or test images. Default: all."),
@@ -79,7 +94,7 @@ FILTERS = {
     "name": valued(str, "TEXT", "Only images with this in their name."),
     "outcome": valued(str, "WHICH", "Only images whose prediction is right, or wrong."),
     "differs": flag("--differs", "Only images with a region that TM labels otherwise."),
-    "review": valued(str, "WHICH", "Only reviewed, unreviewed or corrected images."),
+    "review": valued(str, "WHICH", "reviewed, unreviewed, corrected, conflicting or excluded."),
     "search": valued(str, "WORDS", "Order the images by these words' scores."),
     "sort": valued(str, "ORDER", "source (the default), score, confidence or area."),
 }

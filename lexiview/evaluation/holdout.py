@@ -111,4 +111,4 @@ def evaluate(
 
 
 def _chunk_size(model: Model) -> int:
-    return min(2048, max(64, _CHUNK_CELLS // len(model.words)))
+    return min(2048, max(64, _CHUNK_CELLS // max(len(model.words), 1)))

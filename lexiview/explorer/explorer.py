@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
 from lexiview.explorer.background import BackgroundCache
-from lexiview.explorer.history import History
 from lexiview.explorer.lanes import Lane, Post
 from lexiview.explorer.opened import Opened, prepared
 from lexiview.explorer.predictions import Predictions
@@ -19,12 +19,12 @@ from lexiview.explorer.saved_state import Choices
 from lexiview.explorer.state import Frame, Selection
 from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
 from lexiview.models.interface import Settings
+from lexiview.pipeline.dataset import Dataset
+from lexiview.pipeline.editor import Change, Editor
 from lexiview.pipeline.filters import Filter, select
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
-from lexiview.store.corrections import Corrections
 
 _MB = 2**20
 
@@ -51,21 +51,18 @@ class Explorer:
 
         self.choices = Choices()
         self.frame: Frame | None = None
-        self.history: History
+        self.editor: Editor
         self.predictions: Predictions
         self._go_to_first = False
         self.last_place = 0
-        """Where the selected image was among the rows of the last frame that had it."""
+        """Where the selected image was among the images of the last frame that had it."""
 
     # Opening
 
-    def open(self, opened: Opened, locked: str | None = None) -> None:
-        same = self.frame and self.history.continues(opened.project, opened.corrections)
+    def open(self, opened: Opened) -> None:
         self.close()
-        if not same:
-            self.history = History(opened.project, opened.corrections)
-        self.history.locked, self.last_place = locked, 0
-        self.predictions = Predictions(opened.project)
+        self.editor, self.last_place = opened.editor, 0
+        self.predictions = Predictions(opened.dataset)
         self.choices = opened.choices
         self._request()
 
@@ -97,8 +94,12 @@ class Explorer:
         return self.frame
 
     @property
-    def project(self) -> Project:
-        return self.predictions.project
+    def dataset(self) -> Dataset:
+        return self.predictions.dataset
+
+    @property
+    def document(self) -> Document:
+        return self.shown.labels.document
 
     @property
     def selection(self) -> Selection:
@@ -108,7 +109,7 @@ class Explorer:
     def alpha(self) -> float:
         """The slider's value, which may be ahead of the frame's."""
         alpha = self.choices.settings.alpha
-        return self.project.default_alpha if alpha is None else alpha
+        return self.dataset.default_alpha if alpha is None else alpha
 
     @property
     def word(self) -> str | None:
@@ -116,19 +117,18 @@ class Explorer:
         selection, labels = self.selection, self.shown.labels
         if selection.word or selection.region is None:
             return selection.word
-        label = labels.region_words[selection.region]
-        return labels.words[label] if label >= 0 else None
+        return labels.vocabulary.names[labels.regions.words[selection.region]] or None
 
     @property
     def word_id(self) -> int | None:
         """The selected word's row in the table, if the model has that word."""
-        words = self.shown.project.words
+        words = self.shown.dataset.words
         return words.index(self.word) if self.word in words else None
 
     @property
     def blob(self) -> int | None:
         region = self.selection.region
-        blobs = [] if region is None else self.project.analysis.blobs[region].tolist()
+        blobs = [] if region is None else self.dataset.analysis.blobs[region].tolist()
         return next((blob for blob in blobs if blob >= 0), None)
 
     def settings_for(self, model: str) -> Settings:
@@ -139,7 +139,7 @@ class Explorer:
             settings = replace(settings, alpha=shown.settings.alpha)
         if shown.kind.iterates:
             settings = replace(settings, iterations=shown.settings.iterations)
-        return self.project.resolve(settings)
+        return self.dataset.resolve(settings)
 
     def prediction(self, model: str) -> Prediction | None:
         """Another model's prediction, to go with the frame's. None until it is fitted."""
@@ -170,6 +170,15 @@ class Explorer:
             self._request()
         self.notify()
 
+    @property
+    def tasks(self) -> list[str]:
+        """Those that the open project allows."""
+        possible = {"explore": self.dataset.words, "label": self.dataset.has_photos, "teach": True}
+        return [task for task, allowed in possible.items() if allowed]
+
+    def set_task(self, task: str) -> None:
+        self.choose(task=task)
+
     def set_model(self, **changes: Any) -> None:
         self.choose(settings=replace(self.choices.settings, **changes))
 
@@ -183,7 +192,7 @@ class Explorer:
     def toggle_aligned(self) -> None:
         """For the image on screen, and the others of its kind."""
         image = self.selection.image
-        is_test = self.project.listing.is_test[image]
+        is_test = not self.dataset.teaches[image]
         if self.shown.labels.is_aligned(image):
             self.set_options(aligned="train" if is_test else "none")
         else:
@@ -204,7 +213,7 @@ class Explorer:
     def select_region(self, region: int | None, word: str | None = None) -> None:
         """With a `word`, the views explain that word for the region, whatever its label."""
         self._go_to_first = False
-        image = self.selection.image if region is None else int(self.project.images.owners[region])
+        image = self.selection.image if region is None else int(self.dataset.images.owners[region])
         self.choose(selection=Selection(image, region, word))
 
     def select_word(self, word: str) -> None:
@@ -217,8 +226,37 @@ class Explorer:
         wanted = replace(self.choices.filter, showing="")
         self.choose(selection=Selection(self.selection.image), filter=wanted)
 
-    def show_corrections(self) -> None:
-        """To be called after a change to `history`."""
+    # Editing
+
+    def edit(self, title: str, change: Change) -> None:
+        if self.editor.apply(title, change):
+            self.show_document()
+
+    def undo(self) -> None:
+        self.editor.undo()
+        self.show_document()
+
+    def redo(self) -> None:
+        self.editor.redo()
+        self.show_document()
+
+    def show_document(self) -> None:
+        """Show the editor's document at once, and have the model and the filter catch up."""
+        if self.frame is None:
+            return
+        before, after = self.document.vocabulary, self.editor.document.vocabulary
+        if before is not after:
+            # Words in the selection and the filter follow any renaming.
+            names = {old: after.names[n] for old, n in before.numbers.items() if n < len(after)}
+            wanted, selection = self.choices.filter, self.selection
+            typed = {name: getattr(wanted, name) for name in ("keyword", "predicted", "showing")}
+            renamed: dict[str, Any] = {name: names.get(text, text) for name, text in typed.items()}
+            self.choices = replace(
+                self.choices,
+                filter=replace(wanted, **renamed),
+                selection=replace(selection, word=names.get(selection.word or "") or None),
+            )
+        self.frame = self.frame.having(self.editor.document)
         self._request()
         self.notify()
 
@@ -226,25 +264,24 @@ class Explorer:
 
     def _request(self) -> None:
         """A running fit finishes and is shown; only the waiting request is replaced."""
-        others = self.frame is not None and self.predictions.small
-        work = partial(_frame, self.predictions, self.choices, self.history.corrections, others)
+        work = partial(_frame, self.predictions, self.choices, self.editor.document, self.frame)
         self.fitting.submit("frame", work, self._show, self._refuse)
 
     def _show(self, result: tuple[Predictions, Frame]) -> None:
         predictions, frame = result
         if self.frame:
-            places = np.flatnonzero(self.frame.rows == self.selection.image)
+            places = np.flatnonzero(self.frame.images == self.selection.image)
             self.last_place = int(places[0]) if len(places) else self.last_place
         if predictions is not self.predictions:
             self.predictions = predictions
             self._idling.cancel()
             self.quick.clear()
             self.slow.clear()
-        self.frame = frame
+        self.frame = frame.having(self.editor.document)
         if self._go_to_first and frame.filter == self.choices.filter:
             self._go_to_first = False
-            if len(frame.rows) and frame.filter != Filter():
-                first = Selection(int(frame.rows[0]), None, self.selection.word)
+            if len(frame.images) and frame.filter != Filter():
+                first = Selection(int(frame.images[0]), None, self.selection.word)
                 self.choices = replace(self.choices, selection=first)
         self.notify()
 
@@ -261,14 +298,15 @@ class Explorer:
         settings = self.frame.prediction.settings if self.frame else Settings()
         alpha = self.alpha if settings.alpha is None else settings.alpha
         self.choices = replace(self.choices, settings=replace(settings, alpha=alpha))
-        self.show_corrections()
+        self._request()
+        self.notify()
 
     def fill_cache(self) -> None:
         """Fit the slider's other stops, nearest first, in time that nothing else wants."""
         if not self.frame or not self.predictions.small:
             return
         rtm, aligned = self.settings_for("rtm"), self.choices.options.aligned
-        stops = sorted(alpha_stops(self.project.default_alpha), key=lambda a: abs(a - self.alpha))
+        stops = sorted(alpha_stops(self.dataset.default_alpha), key=lambda a: abs(a - self.alpha))
         predictions = self.predictions
 
         def work(progress: Progress) -> None:
@@ -287,22 +325,23 @@ class Explorer:
 def _frame(
     predictions: Predictions,
     choices: Choices,
-    corrections: Corrections,
-    with_others: bool,
+    document: Document,
+    last: Frame | None,
     progress: Progress,
 ) -> tuple[Predictions, Frame]:
-    if corrections.renames != predictions.project.renames:
-        predictions = Predictions(
-            prepared(replace(predictions.project, renames=corrections.renames))
-        )
+    if (dataset := predictions.dataset.having(document)) is not predictions.dataset:
+        predictions = Predictions(prepared(dataset))
 
     def fitted(model: str) -> Prediction:
-        settings = predictions.project.resolve(replace(choices.settings, model=model))
+        settings = predictions.dataset.resolve(replace(choices.settings, model=model))
         return predictions.get(settings, choices.options.aligned, progress)
 
     # Where they are cheap, the three arrive together, so that no chart flickers between them.
-    for model in TRANSLATION_MODELS if with_others else ():
+    for model in TRANSLATION_MODELS if last and predictions.small else ():
         fitted(model)
-    labels = Labels.of(fitted(choices.settings.model), corrections, choices.options, progress)
+    labels = Labels(fitted(choices.settings.model), document, choices.options)
+    if choices.selection.region is not None:
+        _ = labels.regions
     tm = fitted("tm") if choices.filter.differs else None
-    return predictions, Frame(labels, choices.filter, select(labels, choices.filter, tm, progress))
+    frame = Frame(labels, choices.filter, select(labels, choices.filter, tm, progress))
+    return predictions, frame.ordered_as(last) if last else frame

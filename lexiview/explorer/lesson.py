@@ -23,16 +23,16 @@ class Step:
 
 
 def write_lesson(predictions: Predictions, on_screen: int, progress: Progress) -> tuple[Step, ...]:
-    project, alpha = predictions.project, predictions.project.default_alpha
+    dataset, alpha = predictions.dataset, predictions.dataset.default_alpha
     rtm = Settings("rtm", alpha)
     plain, scaled = replace(rtm, model="tm"), replace(rtm, model="ntm")
     strong, long = replace(rtm, alpha=5 * alpha), replace(rtm, iterations=1000)
     fitted = {
-        settings: predictions.get(project.resolve(settings), "train", progress)
+        settings: predictions.get(dataset.resolve(settings), "train", progress)
         for settings in (plain, scaled, rtm, strong, long)
     }
     tm, image = fitted[plain], _telling_image(fitted[plain], fitted[rtm], on_screen)
-    common = common_words(project.training.frequency)
+    common = common_words(dataset.training.frequency)
     return (
         Step("How often words occur", _skew(tm, common), plain, "Frequency", image),
         Step("TM hands out the blobs", _takeover(tm, common), plain, "Dominant blobs", image),
@@ -57,13 +57,13 @@ def write_lesson(predictions: Predictions, on_screen: int, progress: Progress) -
 
 def _telling_image(tm: Prediction, rtm: Prediction, on_screen: int) -> int:
     """A test image where RTM moves area to a rarer keyword: the one on screen, if it will do."""
-    project = tm.project
-    images, rows = project.images, project.test_rows
+    dataset = tm.dataset
+    images, rows = dataset.images, dataset.test_images
     if not len(rows):
         return on_screen
     regions = images.regions_of(rows)
-    before, after = (prediction.regions().words[regions] for prediction in (tm, rtm))
-    right = hits(after[:, None], project.keyword_matrix[images.owners[regions]])[:, 0]
+    before, after = (prediction.regions()[0][regions] for prediction in (tm, rtm))
+    right = hits(after[:, None], dataset.keyword_matrix[images.owners[regions]])[:, 0]
     # Area that RTM gets wrong counts against an image, as it would distract.
     gain = images.areas[regions] * ((right & (after > before)) - 1.0 * ~right)
     merit = np.bincount(images.owners[regions], gain, len(images))
@@ -71,12 +71,12 @@ def _telling_image(tm: Prediction, rtm: Prediction, on_screen: int) -> int:
 
 
 def _skew(tm: Prediction, common: Bools) -> str:
-    words, frequency = tm.project.words, tm.project.training.frequency
+    words, frequency = tm.dataset.words, tm.dataset.training.frequency
     verdict = "Words are fairly even here, so expect little bias."
     if common.mean() <= 0.3:
         verdict = "That skew is where the bias comes from."
     return (
-        f"“{words[0]}” is on {frequency[0]:,} of the {len(tm.project.training_rows):,} training "
+        f"“{words[0]}” is on {frequency[0]:,} of the {len(tm.dataset.teaching_images):,} training "
         f"images, and the median word on {np.median(frequency):g}. {common.sum()} of the "
         f"{len(words):,} words make up half of all keywords; call them the common words. {verdict}"
     )
@@ -89,7 +89,7 @@ def _takeover(tm: Prediction, common: Bools) -> str:
     if share > 1.5 * common.mean():
         verdict = "They win by turning up beside everything."
     return (
-        f"TM gives each blob to the word that best explains it. “{tm.project.words[0]}” gets "
+        f"TM gives each blob to the word that best explains it. “{tm.dataset.words[0]}” gets "
         f"{blobs[0]}. The common words are {common.mean():.0%} of the vocabulary and hold "
         f"{share:.0%} of the blobs. {verdict} Words with no blob at all: {(blobs == 0).sum()}."
     )
@@ -115,7 +115,7 @@ def _against_tm(tm: Prediction, other: Prediction, common: Bools) -> str:
         f"Against TM, the common words' blobs {_moves(before[common].sum(), after[common].sum())}, "
         f"and words with none {_moves((before == 0).sum(), (after == 0).sum())}."
     )
-    if len(tm.project.test_rows):
+    if len(tm.dataset.test_images):
         found = _moves(tm.metrics.summary().n_plus, other.metrics.summary().n_plus)
         text += f" Words found at least once in the test images (N+) {found}."
     return text
@@ -123,7 +123,7 @@ def _against_tm(tm: Prediction, other: Prediction, common: Bools) -> str:
 
 def _overshoot(rtm: Prediction, strong: Prediction, common: Bools) -> str:
     text = f"At α {strong.settings.alpha:g}, five times the default, "
-    if not len(rtm.project.test_rows):
+    if not len(rtm.dataset.test_images):
         moved = _moves(_blobs(rtm)[common].sum(), _blobs(strong)[common].sum())
         return f"{text}the common words' blobs {moved}. There are no test images to score."
     (common_was, common_is), (rare_was, rare_is) = (
@@ -143,7 +143,7 @@ def _overshoot(rtm: Prediction, strong: Prediction, common: Bools) -> str:
 
 def _stopping(rtm: Prediction, long: Prediction) -> str:
     text = "EM never lowers its objective, but that is not what we score. "
-    if not len(rtm.project.test_rows):
+    if not len(rtm.dataset.test_images):
         return (
             text + "This corpus has no test images to show the difference. Press Play to watch EM."
         )

@@ -8,23 +8,26 @@ from lexiview.explorer.explorer import Explorer
 
 
 def step_image(explorer: Explorer, step: int) -> None:
-    rows = explorer.shown.rows
-    if len(rows):
-        here = np.flatnonzero(rows == explorer.selection.image)
+    images = explorer.shown.images
+    if len(images):
+        here = np.flatnonzero(images == explorer.selection.image)
         # An image that has left the filter, as by being reviewed, has given its place to the next.
         place = here[0] + step if len(here) else explorer.last_place + min(step, 0)
-        explorer.select_image(int(rows[np.clip(place, 0, len(rows) - 1)]))
+        explorer.select_image(int(images[np.clip(place, 0, len(images) - 1)]))
 
 
 def step_region(explorer: Explorer, step: int) -> None:
-    span, region = explorer.shown.labels.span(explorer.selection.image), explorer.selection.region
+    span, region = (
+        explorer.shown.labels.dataset.span(explorer.selection.image),
+        explorer.selection.region,
+    )
     if count := span.stop - span.start:
         place = min(step, 0) if region is None else region - span.start + step
         explorer.select_region(span.start + place % count)
 
 
 def step_word(explorer: Explorer, step: int) -> None:
-    words, word = explorer.project.words, explorer.word_id
+    words, word = explorer.dataset.words, explorer.word_id
     explorer.select_word(words[0 if word is None else (word + step) % len(words)])
 
 

@@ -4,28 +4,28 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexiview.explorer.saved_state import Choices, recall
-from lexiview.pipeline.project import Project, load
+from lexiview.pipeline.dataset import Dataset, read_project
+from lexiview.pipeline.editor import Editor
 from lexiview.pipeline.relocation import missing_photos
-from lexiview.store.corrections import Corrections
+from lexiview.store.migration import open_file
 
 
 @dataclass(frozen=True)
 class Opened:
-    project: Project
-    corrections: Corrections
+    dataset: Dataset
+    editor: Editor
     choices: Choices
     photos_missing: bool
 
     @classmethod
     def of(cls, path: Path, analysis: str | None = None) -> "Opened":
-        project = load(path, analysis)
-        if analysis is None and project.meta["shown"] != project.analysis.name:
-            project = load(path, project.meta["shown"])
-        prepared(project)
-        return cls(project, project.corrections(), recall(project), bool(missing_photos(project)))
+        dataset, document, status = read_project(open_file(path), analysis)
+        dataset = prepared(dataset.on(analysis or dataset.meta["shown"]))
+        editor = Editor(dataset.album, document, status)
+        return cls(dataset, editor, recall(dataset), bool(missing_photos(dataset)))
 
 
-def prepared(project: Project) -> Project:
+def prepared(dataset: Dataset) -> Dataset:
     """With the parts that views read already computed, since a large corpus's take a while."""
-    _ = project.training.frequency, project.holdout, project.images.owners
-    return project
+    _ = dataset.training.frequency, dataset.holdout, dataset.images.owners
+    return dataset

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from lexiview.explorer.background import Cache
+from lexiview.caching import Cache
 from lexiview.models import translation
 from lexiview.models.interface import Settings
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
 
 _BUDGET = 400 * 2**20
@@ -14,12 +14,12 @@ _SMALL = 10 * 2**20
 
 
 class Predictions:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
         self._cache = Cache(_BUDGET)
-        self.cells = len(project.words) * project.analysis.blob_count
+        self.cells = len(dataset.words) * dataset.analysis.blob_count
         # A table in two layouts, and region labels under two alignments.
-        self.size = 12 * self.cells + 16 * len(project.analysis.areas)
+        self.size = 12 * self.cells + 16 * len(dataset.analysis.areas)
         self.small = self.size < _SMALL
         """Whether a fit is a matter of milliseconds, and every stop of the slider can be kept."""
 
@@ -41,5 +41,5 @@ class Predictions:
     def _fit(self, settings: Settings, progress: Progress) -> Prediction:
         tm = self.ready(replace(settings, model="tm")) if settings.model == "ntm" else None
         if tm and tm.table_model:
-            return Prediction(self.project, settings, translation.normalised(tm.table_model))
-        return Prediction.of(self.project, settings, progress)
+            return Prediction(self.dataset, settings, translation.normalised(tm.table_model))
+        return Prediction.of(self.dataset, settings, progress)

@@ -1,40 +1,28 @@
 """The runs pinned in the results view, and their comparison."""
 
-from dataclasses import dataclass, replace
 from functools import partial
 
-from lexiview.evaluation.comparison import Compared, compare
-from lexiview.evaluation.holdout import Evaluation
-from lexiview.evaluation.sweeps import Stage
 from lexiview.explorer import queries
 from lexiview.explorer.explorer import Explorer
-from lexiview.models.catalogue import TRANSLATION_MODELS, base_name, obstacle
+from lexiview.models.catalogue import obstacle
 from lexiview.models.interface import Settings
+from lexiview.pipeline.results import Course, Results, courses
 from lexiview.pipeline.runs import Run
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    runs: tuple[Run, ...]
-    compared: tuple[Compared, ...]
-
-    def series(self) -> list[tuple[str, str, Evaluation]]:
-        pairs = zip(self.runs, self.compared, strict=True)
-        return [(run.settings.model, row.name, row.evaluation) for run, row in pairs]
+from lexiview.progress import Progress
 
 
 def run_on_screen(explorer: Explorer) -> Run:
-    return Run(explorer.project.analysis.name, explorer.shown.prediction.settings)
+    return Run(explorer.dataset.analysis.name, explorer.shown.prediction.settings)
 
 
 def pinned(explorer: Explorer) -> tuple[Run, ...]:
     """The first is the baseline. Until the user pins any, they are TM and NTM."""
-    project, runs = explorer.project, explorer.choices.pinned
+    dataset, runs = explorer.dataset, explorer.choices.pinned
     if runs is None:
-        return tuple(Run(project.analysis.name, Settings(model)) for model in ("tm", "ntm"))
+        return tuple(Run(dataset.analysis.name, Settings(model)) for model in ("tm", "ntm"))
     return tuple(
         run for run in runs
-        if run.analysis in project.analyses and not obstacle(run.settings.model, project.training)
+        if run.analysis in dataset.analyses and not obstacle(run.settings.model, dataset.training)
     )  # fmt: skip
 
 
@@ -57,30 +45,26 @@ def make_baseline(explorer: Explorer, run: Run) -> None:
 
 def results(explorer: Explorer) -> Results | None:
     """Of the listed runs that are scored so far."""
-    runs, project, scored = listed(explorer), explorer.project, {}
+    runs, dataset, scored = listed(explorer), explorer.dataset, {}
     for run in reversed(runs):
         if run == run_on_screen(explorer):
             evaluation = queries.evaluation(explorer)
         else:
-            evaluation = explorer.slow.get(run, run, partial(run.evaluate, project))
+            evaluation = explorer.slow.get(run, run, partial(run.evaluate, dataset))
         if evaluation:
             scored[run] = evaluation
     ready = tuple(run for run in runs if run in scored)
     if runs[0] not in scored:
         return None
-    named = [(run.caption(runs), scored[run]) for run in ready]
-    return explorer.quick.get(
-        "results", ("results", ready), lambda _: Results(ready, compare(named))
-    )
+
+    def work(progress: Progress) -> Results:
+        named = {repr(run): run for run in ready}
+        found = Results(dataset, named, {repr(run): scored[run] for run in ready}, repr(ready[0]))
+        found.compared()
+        return found
+
+    return explorer.quick.get("results", ("results", ready), work)
 
 
-def courses(explorer: Explorer) -> list[tuple[str, str, tuple[Stage, ...]]]:
-    """By iteration, the listed runs of this analysis that are trained by the EM kernel."""
-    found = {}
-    for run in listed(explorer):
-        own = run.analysis == explorer.project.analysis.name
-        if own and base_name(run.settings.model) in TRANSLATION_MODELS:
-            settings = replace(run.settings, iterations=Settings.iterations)
-            if course := queries.course(explorer, settings, ("course", run)):
-                found[settings] = settings.model, Run(run.analysis, settings).caption([]), course
-    return list(found.values())
+def listed_courses(explorer: Explorer) -> list[tuple[str, str, Course]]:
+    return courses(listed(explorer), partial(queries.course, explorer))

@@ -1,12 +1,15 @@
 """What the user has chosen, and what the window shows for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from lexiview.arrays import Ints
+from lexiview.document.document import Document
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.filters import Filter
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.project import Project
 
 TRUE_MASK = "true mask"
 """Stands among the names of models in `Display.beside`."""
@@ -42,7 +45,7 @@ class Frame:
 
     labels: Labels
     filter: Filter
-    rows: Ints
+    images: Ints
     """The images that pass the filter, in its order."""
 
     @property
@@ -50,5 +53,18 @@ class Frame:
         return self.labels.prediction
 
     @property
-    def project(self) -> Project:
-        return self.labels.project
+    def dataset(self) -> Dataset:
+        return self.labels.dataset
+
+    def having(self, document: Document) -> "Frame":
+        same = document is self.labels.document
+        return self if same else replace(self, labels=replace(self.labels, document=document))
+
+    def ordered_as(self, last: "Frame") -> "Frame":
+        """After a mere edit the images keep their order, so that nobody loses their place."""
+        ours, theirs = ((f.filter, f.prediction.settings, f.labels.options) for f in (self, last))
+        if ours != theirs:
+            return self
+        rank = np.full(len(self.dataset), len(last.images))
+        rank[last.images] = np.arange(len(last.images))
+        return replace(self, images=self.images[np.argsort(rank[self.images], kind="stable")])

@@ -13,29 +13,26 @@ from lexiview.progress import Progress
 _CHUNK = 256
 
 
-def predicted_words(labels: Labels, rows: Ints, progress: Progress) -> Iterator[list[str]]:
-    """For each of `rows`: the model's best words, found without the image's keywords."""
-    for start in range(0, len(rows), _CHUNK):
-        progress("Exporting", start, len(rows))
-        chunk = rows[start : start + _CHUNK]
-        best = annotate(labels.prediction.model, labels.project.images.take(chunk))[0]
-        for row, words in zip(chunk.tolist(), best.tolist(), strict=True):
-            if labels.corrected[labels.span(row)].any():
-                words = _corrected(labels, row)
-            yield [labels.words[word] for word in words if word >= 0]
+def predicted_words(labels: Labels, images: Ints, progress: Progress) -> Iterator[list[str]]:
+    """For each image: the model's best words, found without its keywords."""
+    model = labels.prediction.model
+    for start in range(0, len(images), _CHUNK):
+        progress("Exporting", start, len(images))
+        chunk = images[start : start + _CHUNK]
+        best = annotate(model, labels.dataset.images.take(chunk))[0]
+        for image, words in zip(chunk.tolist(), best.tolist(), strict=True):
+            if labels.document.of(image).corrections:
+                yield _corrected(labels, image)
+            else:
+                yield [model.words[word] for word in words if word >= 0]
 
 
-def _corrected(labels: Labels, row: int) -> list[int]:
+def _corrected(labels: Labels, image: int) -> list[str]:
     """The person's words first, largest first. A word taken off all of its regions is left out."""
-    span, prediction, images = labels.span(row), labels.prediction, labels.project.images
-    now, corrected = labels.region_words[span], labels.corrected[span]
-    before = prediction.regions(labels.options.aligned).words[span]
-    struck = set(before[corrected].tolist()) - set(before[~corrected].tolist())
-    given = sorted(
-        set(now[corrected].tolist()) - {-1},
-        key=lambda word: (-images.areas[span][corrected & (now == word)].sum(), word),
-    )
-    scores = prediction.model.image_scores(images.take(np.array([row])))
-    ranked = best_words(scores, ANNOTATION_LENGTH + len(struck))[0][0].tolist()
-    words = given + [word for word in ranked if word not in struck and word not in given]
-    return words[:ANNOTATION_LENGTH]
+    model, (shown, given) = labels.prediction.model, labels.shown_words(image)
+    before = labels.prediction.of_image(image, labels.options.aligned)[0]
+    struck = {model.words[word] for word in before if word >= 0} - set(shown)
+    scores = model.image_scores(labels.dataset.images.take(np.array([image])))
+    best = best_words(scores, ANNOTATION_LENGTH + len(struck))[0][0]
+    ranked = [model.words[word] for word in best if word >= 0]
+    return [*given, *(word for word in ranked if word not in {*struck, *given})][:ANNOTATION_LENGTH]

@@ -20,7 +20,7 @@ from lexiview.errors import EarlierExport, LexiViewError
 from lexiview.files import reported
 from lexiview.locations import EXPORT_MANIFEST
 from lexiview.progress import Progress
-from lexiview.store.database import claim
+from lexiview.store.lock import claim_folder
 from lexiview.version import __version__
 
 CHECKSUMS = "lexiview-export.sha256"
@@ -76,7 +76,7 @@ def drafting(
     out = out.resolve()
     inside, beside = out / _WORK, out.parent / f".{out.name}{_WORK}"
     with reported(out), ExitStack() as stack:
-        stack.callback(claim(out).release)
+        stack.callback(claim_folder(out).release)
         for abandoned in (inside, beside):
             _settle(abandoned, out)
         check_destination(out, overwrite)
@@ -162,13 +162,15 @@ def _earlier_set(draft: Draft, progress: Progress) -> list[Path]:
 def _read_checksums(out: Path) -> dict[str, str]:
     if not (out / CHECKSUMS).is_file():
         return {}
-    with (out / CHECKSUMS).open(encoding="utf-8", errors="replace") as file:
+    with (out / CHECKSUMS).open(encoding="utf-8", errors="surrogateescape") as file:
         return {line[66:].rstrip("\n"): line[:64] for line in file}
 
 
 def _write_checksums(root: Path, progress: Progress) -> None:
     names = list(_files(root, ""))
-    with (root / CHECKSUMS).open("w", encoding="utf-8", newline="") as file:
+    with (root / CHECKSUMS).open(
+        "w", encoding="utf-8", errors="surrogateescape", newline=""
+    ) as file:
         for done, name in enumerate(names):
             progress("Finishing", done, len(names))
             file.write(f"{_checksum(root / name)}  {name}\n")

@@ -1,90 +1,60 @@
 """One image of an export: its photo, its masks and its words."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from lexiview.arrays import Bools, Ints, Pixels
+from lexiview.arrays import Pixels
 from lexiview.caching import cached_property
 from lexiview.export.destination import Draft
-from lexiview.models.interface import UNLABELLED
 from lexiview.photos.loader import load_photo, save_photo
 from lexiview.pipeline.labels import Labels
-from lexiview.render.tints import shown_regions
-
-
-@dataclass(frozen=True)
-class Segment:
-    """All the regions of an image that have one word."""
-
-    word: int
-    """A place in `Labels.words`."""
-    name: str
-    number: int
-    """From 1, and the same in every subset of the project."""
-    confidence: float
-    corrected: bool
+from lexiview.pipeline.segmentation import Segment, Segmentation
 
 
 @dataclass(frozen=True, eq=False)
 class Item:
     labels: Labels
-    row: int
+    image: int
     stem: str
     """What the image's files are called. No other image of the project has it."""
     draft: Draft
+    only: Collection[int] | None = None
+    """The words to export, if not all."""
     pictures: list[str] = field(default_factory=list)
     """The files written so far that show the photo, and so need its credit."""
 
     @property
     def name(self) -> str:
-        return self.labels.project.names[self.row]
+        return self.labels.dataset.names[self.image]
 
     @property
     def is_test(self) -> bool:
-        return bool(self.labels.project.listing.is_test[self.row])
+        return bool(self.labels.dataset.is_test[self.image])
 
     @property
     def size(self) -> tuple[int, int]:
         """(width, height) of the upright original."""
-        width, height = self.labels.project.listing.sizes[self.row].tolist()
-        return width, height
+        return self.labels.dataset.listing.size(self.image)
+
+    @property
+    def reviewed(self) -> bool:
+        return self.labels.document.of(self.image).reviewed
 
     @cached_property
-    def word_map(self) -> Ints:
-        """(height, width) int16 at the original's size: each pixel's word, or UNLABELLED."""
-        words = np.append(self.labels.region_words[self.labels.span(self.row)], UNLABELLED)
-        return words.astype(np.int16)[shown_regions(self.labels.project, self.row, self.size)]
+    def segmentation(self) -> Segmentation:
+        whole = self.labels.segmentation(self.image)
+        return whole if self.only is None else whole.only(self.only)
 
     @property
     def segments(self) -> list[Segment]:
-        """In the order of their words."""
-        labels, span = self.labels, self.labels.span(self.row)
-        words, areas = labels.region_words[span], labels.project.images.areas[span] + 1e-12
-        found = []
-        for word in sorted(set(words.tolist()) - {UNLABELLED}):
-            own = words == word
-            confidence = round(
-                float(labels.confidence[span][own] @ areas[own] / areas[own].sum()), 4
-            )
-            number = span.start + int(own.argmax()) + 1
-            corrected = bool(labels.corrected[span][own].any())
-            found.append(Segment(word, labels.words[word], number, confidence, corrected))
-        return found
+        return self.segmentation.segments
 
-    def masks(self) -> Iterator[tuple[Segment, tuple[slice, slice], Bools]]:
-        """Each segment that can be seen, the rows and columns of its box, and its mask in that."""
-        for segment in self.segments:
-            mask = self.word_map == segment.word
-            rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-            if len(rows):
-                box = np.s_[
-                    int(rows[0]) : int(rows[-1]) + 1, int(columns[0]) : int(columns[-1]) + 1
-                ]
-                yield segment, box, mask[box]
+    def word(self, segment: Segment) -> str:
+        return self.labels.vocabulary.names[segment.word]
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
         """(height, width, 3): the photo at exactly this size."""
@@ -108,10 +78,8 @@ class Item:
 
     @property
     def _photo(self) -> Path:
-        path = self.labels.project.photo_path(self.row)
-        assert path is not None
-        return path
+        return self.labels.dataset.album.path(self.image)
 
     @property
     def _time(self) -> float | None:
-        return self.labels.project.listing.times[self.row]
+        return self.labels.dataset.listing.times[self.image]

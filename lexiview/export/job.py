@@ -1,18 +1,20 @@
 """What a format is given to write: the labels, the chosen images, and a place for its files."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
 from lexiview.arrays import Ints
+from lexiview.caching import cached_property
 from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft
 from lexiview.export.item import Item
 from lexiview.export.names import image_stems
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
-from lexiview.pipeline.project import Project
 from lexiview.progress import Progress
 from lexiview.render.text import write_csv
+from lexiview.store.images import read_credits
 from lexiview.workers import Workers
 
 T = TypeVar("T")
@@ -22,22 +24,38 @@ Credit = tuple[tuple[str, str], ...]
 @dataclass(frozen=True, eq=False)
 class Job:
     labels: Labels
-    rows: Ints
+    images: Ints
     draft: Draft
     record: Mapping[str, object]
     """The model and settings, as the manifest has them."""
     pool: Workers
     progress: Progress
+    only: Collection[int] | None = None
+    """The words to export, if not all."""
 
     @property
-    def project(self) -> Project:
-        return self.labels.project
+    def dataset(self) -> Dataset:
+        return self.labels.dataset
 
     @property
     def description(self) -> str:
         """Who made the labels, in a sentence."""
-        corrected = ", with a person's corrections" * bool(self.labels.corrected.any())
+        corrected = ", with a person's corrections" * bool(self.labels.document.masks)
         return f"Model-labelled by LexiView ({self.labels.prediction.caption}){corrected}."
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """The name of class 1, 2 and so on. A number that is no word now keeps its place."""
+        names = enumerate(self.labels.class_names[1:], 1)
+        return [name or f"_unused_{number}" for number, name in names]
+
+    @cached_property
+    def _credits(self) -> dict[int, Credit]:
+        with self.dataset.file.connect() as database:
+            return read_credits(database)
+
+    def credit(self, image: int) -> Credit:
+        return self._credits.get(int(self.dataset.listing.ids[image]), ())
 
     def run(self, work: Callable[[Item], None], change: str = "") -> None:
         for _ in self.results(work, change):
@@ -48,30 +66,28 @@ class Job:
 
         The pictures that it saves are listed and credited. `change` says how they were altered.
         """
-        project, rows = self.project, self.rows.tolist()
+        dataset, images = self.dataset, self.images.tolist()
         self.check_photos()
-        stems = image_stems(project.names)
+        stems = image_stems(dataset.names)
 
-        def task(row: int) -> tuple[T, list[str], Credit]:
-            if project.photo_changed(row):
-                raise LexiViewError(
-                    f"{project.photo_path(row)}: this photo has changed since it was analysed. "
-                    "Build the project again."
-                )
-            item = Item(self.labels, row, stems[row], self.draft)
-            return work(item), item.pictures, project.entries(row)[0].credit
+        def task(image: int) -> tuple[T, list[str]]:
+            dataset.album.check(image)
+            item = Item(self.labels, image, stems[image], self.draft, self.only)
+            return work(item), item.pictures
 
         def tick() -> None:
-            self.progress("Exporting", done, len(rows))
+            self.progress("Exporting", done, len(images))
 
         done, early, credited = 0, {}, list[tuple[str, Credit]]()
         with self.draft.open("sources.csv") as sources:
-            write_csv(sources, [("file", "image")])
-            for place, outcome in self.pool.run(task, ((row,) for row in rows), tick):
+            write_csv(sources, [("file", "image", "reviewed")])
+            for place, outcome in self.pool.run(task, ((image,) for image in images), tick):
                 early[place] = outcome
                 while done in early:
-                    result, pictures, credit = early.pop(done)
-                    write_csv(sources, ((name, project.names[rows[done]]) for name in pictures))
+                    (result, pictures), image = early.pop(done), images[done]
+                    credit, edits = self.credit(image), self.labels.document.of(image)
+                    origin = dataset.names[image], int(edits.reviewed)
+                    write_csv(sources, ((name, *origin) for name in pictures))
                     credited += [(name, credit) for name in pictures if credit]
                     done += 1
                     yield result
@@ -79,10 +95,10 @@ class Job:
 
     def check_photos(self) -> None:
         missing = []
-        for done, row in enumerate(self.rows.tolist()):
+        for done, image in enumerate(self.images.tolist()):
             if done % 500 == 0:
-                self.progress("Checking photos", done, len(self.rows))
-            if (path := self.project.photo_path(row)) and not path.is_file():
+                self.progress("Checking photos", done, len(self.images))
+            if not (path := self.dataset.album.path(image)).is_file():
                 missing.append(str(path))
         if missing:
             others = f", as are {len(missing) - 1:,} more" * (len(missing) > 1)

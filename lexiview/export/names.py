@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from lexiview.naming import unique
+
 _FORBIDDEN = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff<>:"/\\|?*]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)", re.I)
 _SUFFIX = re.compile(r"\.\w{1,5}(?=(@[\d.]+s| \(\d+\))?$)")
@@ -25,28 +27,12 @@ def image_stems(names: Sequence[str]) -> list[str]:
     """Each image's own stem, or where several share that, its folders and stem joined."""
     paths = [_parts(_SUFFIX.sub("", name, count=1)) for name in names]
     counts = Counter(path[-1].casefold() for path in paths)
-    return apart([p[-1] if counts[p[-1].casefold()] == 1 else safe("_".join(p)) for p in paths])
+    return unique([p[-1] if counts[p[-1].casefold()] == 1 else safe("_".join(p)) for p in paths])
 
 
 def image_paths(names: Sequence[str]) -> list[str]:
     """Each image's name with its folders, as a relative path that only leads down."""
-    return apart(["/".join(_parts(name)) for name in names])
-
-
-def apart(names: Sequence[str]) -> list[str]:
-    """The names, with a number added to each repeat. Letter case tells no two apart."""
-    taken = {name.casefold() for name in names}
-    copies: dict[str, int] = {}
-    distinct = []
-    for name in names:
-        key, suffix = name.casefold(), ""
-        while key in copies and key + suffix in taken:
-            copies[key] += 1
-            suffix = f"-{copies[key]}"
-        copies.setdefault(key, 1)
-        taken.add(key + suffix)
-        distinct.append(name + suffix)
-    return distinct
+    return unique(["/".join(_parts(name)) for name in names])
 
 
 def _parts(name: str) -> tuple[str, ...]:

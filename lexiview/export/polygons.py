@@ -6,6 +6,7 @@ Pillow fill a polygon, and so how YOLO trainers and labelme read one.
 
 import numpy as np
 from numba import njit
+from scipy.spatial import KDTree
 from skimage.measure import approximate_polygon
 
 from lexiview.arrays import Array, Bools, Ints
@@ -25,6 +26,16 @@ def polygons(mask: Bools, box: tuple[slice, slice]) -> list[Ints]:
     cells = np.pad(mask * np.uint8(_INSIDE), 1)
     origin = box[1].start - 1, box[0].start - 1
     return [_simplified(_walk(cells, y, x, _LEFT)) + origin for y, x in _open_holes(cells)]
+
+
+def one_polygon(mask: Bools, box: tuple[slice, slice]) -> Ints:
+    """For a format that has one for each object: the parts, joined by the shortest bridges."""
+    whole, *parts = polygons(mask, box)
+    for part in parts:
+        gaps, nearest = KDTree(whole).query(part)
+        there, here = int(gaps.argmin()), int(nearest[gaps.argmin()])
+        whole = np.concatenate([whole[: here + 1], part[there:], part[: there + 1], whole[here:]])
+    return whole
 
 
 def _simplified(ring: Ints) -> Ints:

@@ -1,19 +1,20 @@
 """Exporting labels in any of the formats."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
 from lexiview.arrays import Ints
+from lexiview.document.masks import DRAFTED
 from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft, Report, drafting
 from lexiview.export.formats import format_named
 from lexiview.export.job import Job
 from lexiview.models import catalogue
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
-from lexiview.pipeline.project import Project
 from lexiview.progress import Progress, silent
-from lexiview.store.images import located
 from lexiview.workers import workers
 
 __all__ = ["Report", "export", "obstacle", "origin"]
@@ -23,54 +24,59 @@ _PIXELS_AT_ONCE = 150_000_000
 
 def export(
     labels: Labels,
-    rows: Ints,
+    images: Ints,
     out: Path,
     format: str,
     overwrite: bool = False,
     progress: Progress = silent,
+    words: Sequence[str] = (),
 ) -> Report:
-    """Write the images `rows`, in that order, into the folder `out`."""
-    project, prediction, chosen = labels.project, labels.prediction, format_named(format)
-    if problem := obstacle(format, project, prediction.settings.model):
+    """Write the images `images`, in that order, into the folder `out`.
+
+    With `words`, every other word is background.
+    """
+    dataset, prediction, chosen = labels.dataset, labels.prediction, format_named(format)
+    if problem := obstacle(format, dataset, prediction.settings.model):
         raise LexiViewError(problem)
-    count = 0 if chosen.needs_table else len(rows)
+    count = 0 if chosen.needs_table else len(images)
     if not count and not chosen.needs_table:
         raise LexiViewError("No image passes the filter, so there is nothing to export.")
+    document, vocabulary = labels.document, labels.vocabulary
+    only = {int(vocabulary.classes[vocabulary.number(word)]) for word in words} or None
+    if chosen.needs_photos:
+        labels.prepare(images, progress)
     record = {
         "format": format,
         "labels": "model-labelled",
-        **origin(project),
+        **origin(dataset),
         **asdict(prediction.settings),
         **asdict(labels.options),
-        "corrected_regions": int(labels.corrected[project.images.regions_of(rows)].sum()),
+        "corrected_regions": _corrected_regions(labels, images),
+        "reviewed_images": int(document.where("reviewed")[images].sum()),
+        "words": list(words) or None,
         "images": count,
     }
     write = import_module(f"lexiview.export.writers.{chosen.module}").write
-    largest = int(project.listing.sizes[rows].prod(axis=1).max(initial=1))
+    largest = int(dataset.listing.sizes[images].prod(axis=1).max(initial=1))
     at_once = max(1, _PIXELS_AT_ONCE // largest)
     # The pool closes first, so that no thread still writes when a failed draft is removed.
     with drafting(out, overwrite, record, progress) as draft, workers(most=at_once) as pool:
-        _spare_photos(project, draft)
-        write(Job(labels, rows, draft, record, pool, progress))
-    if project.learns_from_all:
+        _spare_photos(dataset, draft)
+        write(Job(labels, images, draft, record, pool, progress, only))
+    if conflicts := int(document.where("rivals")[images].sum()):
         draft.notes.append(
-            "The source gives no split, so the model learnt from every tagged image."
+            f"{conflicts:,} image(s) have conflicting labels, and are exported with their own. "
+            "Choose between them in the window."
         )
-    draft.notes.extend(
-        f"Your corrections on the analysis '{other}' are not in this export, which is of "
-        f"'{project.analysis.name}'."
-        for other in project.corrected_analyses()
-        if other != project.analysis.name
-    )
-    images = f"{count:,} image{'s' * (count != 1)}" if count else "the table"
-    contents = f"{images} ({chosen.title}; {prediction.caption})"
+    what = f"{count:,} image{'s' * (count != 1)}" if count else "the table"
+    contents = f"{what} ({chosen.title}; {prediction.caption})"
     return Report(draft.out, count, draft.notes, contents)
 
 
-def obstacle(format: str, project: Project, model: str) -> str | None:
+def obstacle(format: str, dataset: Dataset, model: str) -> str | None:
     """Why this project cannot be exported in this format by this model, if it cannot."""
     chosen, kind = format_named(format), catalogue.kind_of(model)
-    if chosen.needs_photos and not project.has_photos:
+    if chosen.needs_photos and not dataset.has_photos:
         return f"The format '{format}' needs photos, and this corpus has only blobs. Try csv."
     if chosen.needs_regions and not kind.labels_regions:
         return f"The format '{format}' needs region labels, and {kind.title} labels whole images."
@@ -79,25 +85,32 @@ def obstacle(format: str, project: Project, model: str) -> str | None:
     return None
 
 
-def origin(project: Project) -> dict[str, object]:
+def origin(dataset: Dataset) -> dict[str, object]:
     """What a manifest says of the project that a set came from."""
-    recipe = project.analysis.recipe
+    recipe = dataset.analysis.recipe
     return {
-        "project": project.name,
-        "analysis": project.analysis.name,
+        "project": dataset.name,
+        "analysis": dataset.analysis.name,
         "recipe": recipe and asdict(recipe),
-        "training_images": len(project.training.images),
+        "training_images": len(dataset.training.images),
     }
 
 
-def _spare_photos(project: Project, draft: Draft) -> None:
+def _corrected_regions(labels: Labels, images: Ints) -> int:
+    masks = labels.document.masks
+    chosen = {image: masks[image] for image in images.tolist() if image in masks}
+    regions, given, _ = labels.dataset.album.coverages(chosen)
+    return len(set(regions[given & DRAFTED == 0].tolist()))
+
+
+def _spare_photos(dataset: Dataset, draft: Draft) -> None:
     """An earlier export may since have become this project's source."""
     if not draft.earlier:
         return
-    folders = {stored.rpartition("/")[0] for stored in project.listing.photos if stored}
+    folders = {stored.rpartition(b"/")[0] for stored in dataset.listing.photos if stored}
     replaced = {name.rpartition("/")[0] for name in draft.earlier} - {""}
     for stored in folders:
-        folder = located(project.path.parent, stored).resolve()
+        folder = dataset.file.located(stored).resolve()
         if (
             folder.is_relative_to(draft.out)
             and folder.relative_to(draft.out).as_posix() in replaced

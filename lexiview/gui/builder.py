@@ -13,7 +13,7 @@ from lexiview.explorer.preview import Preview
 from lexiview.explorer.state import Selection
 from lexiview.gui.dialogs.importing import ImportDialog, show_skipped
 from lexiview.gui.opener import Adjust, Opener, unadjusted
-from lexiview.gui.tasks import Tasks
+from lexiview.gui.operations import Operations
 from lexiview.gui.widgets.banner import Banner
 from lexiview.pipeline import builds
 from lexiview.pipeline.build import Build
@@ -28,14 +28,14 @@ Plan = Callable[[Progress], Build]
 class Builder:
     window: QMainWindow
     explorer: Explorer
-    tasks: Tasks
+    operations: Operations
     banner: Banner
     opener: Opener
 
     def import_source(self, path: Path) -> None:
         def refused(error: Exception) -> None:
             self.banner.show_error(error)
-            can_label = self.explorer.frame and self.explorer.project.has_photos
+            can_label = self.explorer.frame and self.explorer.dataset.has_photos
             if can_label and path.is_dir() and isinstance(error, LexiViewError):
                 self.banner.say(
                     str(error),
@@ -43,7 +43,7 @@ class Builder:
                     lambda: self.add_photos([path]),
                 )
 
-        self.tasks.run(
+        self.operations.run(
             "Reading", lambda progress: Preview.of(path, progress), self._previewed, refused
         )
 
@@ -62,64 +62,65 @@ class Builder:
         ImportDialog(self.window, preview, existing, accepted).open()
 
     def add_analysis(self) -> None:
-        project = self.explorer.project
-        self.tasks.run(
+        dataset = self.explorer.dataset
+        self.operations.run(
             "Reading",
-            lambda progress: Preview.of_build(builds.from_own_source(project, progress), progress),
-            lambda preview: self._ask(preview, project.analyses),
+            lambda progress: Preview.of_build(builds.from_own_source(dataset, progress), progress),
+            lambda preview: self._ask(preview, dataset.analyses),
         )
 
     def remove_analysis(self) -> None:
-        project = self.explorer.project
+        dataset = self.explorer.dataset
         self.banner.say(
-            f"Remove the analysis '{project.analysis.name}'? "
+            f"Remove the analysis '{dataset.analysis.name}'? "
             "Getting it back means analysing every photo again.",
             "Remove it",
-            lambda: self.build(lambda _: builds.without_analysis(project), project.path),
+            lambda: self.build(lambda _: builds.without_analysis(dataset), dataset.path),
         )
 
     def download(self) -> None:
-        self.tasks.run(
+        self.operations.run(
             "Downloading",
             lambda progress: download("corel5k", progress=progress),
             self.import_source,
         )
 
     def update(self) -> None:
-        project = self.explorer.project
-        self.build(lambda progress: builds.from_own_source(project, progress), project.path)
+        dataset = self.explorer.dataset
+        self.build(lambda progress: builds.from_own_source(dataset, progress), dataset.path)
 
     def add_photos(self, paths: Sequence[Path]) -> None:
         if self.explorer.frame is None:
             raise LexiViewError("Open a project first, and then drop photos for it to label.")
-        project = self.explorer.project
+        dataset = self.explorer.dataset
 
         def show_them(opened: Opened) -> Opened:
-            if len(opened.project) == len(project):
+            if len(opened.dataset) == len(dataset):
                 return opened
             choices = replace(
-                opened.choices, filter=Filter(name="added/"), selection=Selection(len(project))
+                opened.choices, filter=Filter(name="added/"), selection=Selection(len(dataset))
             )
             return replace(opened, choices=choices)
 
         self.build(
-            lambda progress: builds.with_photos(project, paths, progress), project.path, show_them
+            lambda progress: builds.with_photos(dataset, paths, progress), dataset.path, show_them
         )
 
     def remove_added_photos(self) -> None:
-        project = self.explorer.project
+        dataset = self.explorer.dataset
         self.build(
-            lambda _: builds.without_added_photos(project),
-            project.path,
+            lambda _: builds.without_added_photos(dataset),
+            dataset.path,
             lambda opened: replace(opened, choices=replace(opened.choices, filter=Filter())),
         )
 
     def build(self, plan: Plan, path: Path, adjust: Adjust = unadjusted) -> None:
         """The open project stays on screen meanwhile, read-only if it is the one at `path`."""
-        self.tasks.check_free()
+        self.operations.check_free()
         own = path.resolve() == self.opener.path
+        self.opener.remember()
         if own:
-            self.opener.release()
+            self.explorer.editor.release()
 
         def work(progress: Progress) -> Opened:
             plan(progress).run(progress)
@@ -127,7 +128,7 @@ class Builder:
 
         def built(opened: Opened) -> None:
             self.opener.show(opened)
-            if skipped := opened.project.skipped:
+            if skipped := opened.dataset.skipped:
                 self.banner.say(
                     f"{len(skipped):,} left out, such as {skipped[-1].name}: {skipped[-1].reason}",
                     "List them",
@@ -148,9 +149,9 @@ class Builder:
 
                 self.banner.say(
                     str(error),
-                    "Discard that work and build",
+                    "Build without that work",
                     lambda: self.build(discarding, path, adjust),
                 )
 
         self.banner.hide()
-        self.tasks.run("Building", work, built, failed, resume)
+        self.operations.run("Building", work, built, failed, resume)

@@ -1,17 +1,20 @@
-"""The commands that ask a question before they act."""
+"""The commands that ask a question before they act, or report afterwards."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from lexiview.errors import EarlierExport
 from lexiview.explorer import editing
+from lexiview.explorer.explorer import Explorer
 from lexiview.gui.dialogs.word import WordDialog
+from lexiview.gui.operations import Operations
+from lexiview.gui.widgets.banner import Banner
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
 from lexiview.progress import Progress
 from lexiview.store.database import SUFFIX
@@ -19,108 +22,123 @@ from lexiview.store.database import SUFFIX
 if TYPE_CHECKING:
     from lexiview.export.destination import Report
     from lexiview.export.request import Request
-    from lexiview.gui.window import Window
 
 _OPENABLE = (
-    f"Projects and sources (*{SUFFIX} *.csv *.tsv *.txt *.xlsx *.arff *.json);;All files (*)"
+    f"Projects and sources (*{SUFFIX} *.csv *.tsv *.txt *.xlsx *.arff *.json *.yaml);;All files (*)"
 )
 
 
-def open_file(window: "Window") -> None:
-    if name := QFileDialog.getOpenFileName(window, "Open a project or a source", "", _OPENABLE)[0]:
-        window.open(Path(name))
+@dataclass(frozen=True)
+class Prompts:
+    window: QMainWindow
+    explorer: Explorer
+    operations: Operations
+    banner: Banner
 
+    def with_file(self, title: str, use: Callable[[Path], None]) -> None:
+        if name := QFileDialog.getOpenFileName(self.window, title, "", _OPENABLE)[0]:
+            use(Path(name))
 
-def open_folder(window: "Window") -> None:
-    if name := QFileDialog.getExistingDirectory(window, "Open a folder of tagged photos"):
-        window.open(Path(name))
+    def with_folder(self, title: str, use: Callable[[Path], None]) -> None:
+        if name := QFileDialog.getExistingDirectory(self.window, title):
+            use(Path(name))
 
+    def with_photos(self, use: Callable[[list[Path]], None]) -> None:
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(MEDIA_SUFFIXES))
+        kinds = f"Photos and videos ({patterns})"
+        if names := QFileDialog.getOpenFileNames(self.window, "Photos to label", "", kinds)[0]:
+            use(list(map(Path, names)))
 
-def add_photos(window: "Window") -> None:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(MEDIA_SUFFIXES))
-    if names := QFileDialog.getOpenFileNames(
-        window, "Photos to label", "", f"Photos and videos ({patterns})"
-    )[0]:
-        window.builder.add_photos(list(map(Path, names)))
+    def with_word(
+        self,
+        title: str,
+        question: str,
+        use: Callable[[str], None],
+        known: str = " ",
+        new: str = " ",
+    ) -> None:
+        """`known` and `new` are remarks on the word typed so far, which stands for their {}."""
+        words = self.explorer.document.vocabulary.numbers
 
+        def accepted(word: str) -> None:
+            with self.explorer.reporting():
+                use(word)
 
-def relabel(window: "Window", whole_blob: bool) -> None:
-    explorer = window.explorer
-    count, words = len(editing.regions_in_scope(explorer, whole_blob)), explorer.shown.labels.words
-    subject = f"all {count:,} regions of blob {explorer.blob}" if whole_blob else "this region"
-    WordDialog(
-        window,
-        "Relabel",
-        f"The word for {subject}:",
-        words,
-        lambda word: " " if word in words else f"“{word}” is a new word.",
-        lambda word: window.attempt(lambda: editing.relabel(explorer, word, whole_blob)),
-    ).open()
+        def remark(word: str) -> str:
+            return (known if word in words else new).format(word)
 
+        WordDialog(self.window, title, question, list(words), remark, accepted).open()
 
-def rename(window: "Window") -> None:
-    explorer, old = window.explorer, window.explorer.word or ""
-    words = explorer.shown.labels.words
-    WordDialog(
-        window,
-        "Rename",
-        f"A new name for “{old}”, or a word to merge it with:",
-        words,
-        lambda word: (
-            f"This merges the two into “{word}”, and retrains."
-            if word in words and word != old
-            else " "
-        ),
-        lambda word: window.attempt(lambda: editing.rename(explorer, old, word)),
-    ).open()
+    def correct(self, title: str, correction: editing.Correction, whole_blob: bool) -> None:
+        if not whole_blob:
+            editing.correct_region(self.explorer, title, correction)
+            return
+        work = editing.correct_blob(self.explorer, title, correction)
+        self.operations.run("Correcting", work, self.edited, abandoned=self.explorer.show_document)
 
+    def edited(self, report: str) -> None:
+        self.explorer.show_document()
+        self.banner.say(report)
 
-def set_unlabelled(window: "Window") -> None:
-    from lexiview.gui.dialogs.labelling import LabellingDialog
+    def relabel(self, whole_blob: bool) -> None:
+        count = len(editing.blob_regions(self.explorer)[0]) if whole_blob else 1
+        subject = f"{count:,} regions of blob {self.explorer.blob}" if whole_blob else "this region"
+        self.with_word(
+            "Relabel",
+            f"The word for {subject}:",
+            lambda word: self.correct("relabelling", editing.relabelling(word), whole_blob),
+            new="“{}” is a new word.",
+        )
 
-    LabellingDialog(window, window.explorer).show()
+    def rename(self, old: str) -> None:
+        self.with_word(
+            "Rename",
+            f"A new name for “{old}”, or a word to merge it with:",
+            lambda word: editing.rename(self.explorer, old, word),
+            known="This merges the two into “{}”, and retrains.",
+        )
 
+    def set_unlabelled(self) -> None:
+        from lexiview.gui.dialogs.labelling import LabellingDialog
 
-def export(window: "Window") -> None:
-    from lexiview.gui.dialogs.exporting import ExportDialog
+        LabellingDialog(self.window, self.explorer).show()
 
-    ExportDialog(
-        window, window.explorer, lambda request: window.attempt(lambda: _export(window, request))
-    ).open()
+    def export(self) -> None:
+        from lexiview.gui.dialogs.exporting import ExportDialog
 
+        def accepted(request: "Request") -> None:
+            dataset, document = self.explorer.dataset, self.explorer.document
 
-def _export(window: "Window", request: "Request") -> None:
-    project = window.explorer.project
-    _write(
-        window,
-        lambda overwrite, progress: replace(request, overwrite=overwrite).export(project, progress),
-    )
+            def write(overwrite: bool, progress: Progress) -> "Report":
+                again = replace(request, overwrite=overwrite)
+                return again.export(dataset.having(document), document, progress)
 
+            with self.explorer.reporting():
+                self._write(write)
 
-def save_figures(window: "Window") -> None:
-    project, settings = window.explorer.project, window.explorer.choices.settings
+        ExportDialog(self.window, self.explorer, accepted).open()
 
-    def write(overwrite: bool, progress: Progress) -> "Report":
-        from lexiview.export.figures import save_figures
+    def save_figures(self, folder: Path) -> None:
+        dataset, document = self.explorer.dataset, self.explorer.document
+        settings = self.explorer.choices.settings
 
-        return save_figures(project, Path(folder), [], settings, overwrite, progress)
+        def write(overwrite: bool, progress: Progress) -> "Report":
+            from lexiview.export.figures import save_figures
 
-    if folder := QFileDialog.getExistingDirectory(window, "Save every figure into"):
-        _write(window, write)
+            now = dataset.having(document)
+            return save_figures(now, document.vocabulary, folder, [], settings, overwrite, progress)
 
+        self._write(write)
 
-def _write(
-    window: "Window", write: Callable[[bool, Progress], "Report"], overwrite: bool = False
-) -> None:
-    def done(report: "Report") -> None:
-        address = QUrl.fromLocalFile(str(report.folder))
-        text = " ".join([f"Wrote {report.contents} to {report.folder}.", *report.notes])
-        window.banner.say(text, "Show the folder", lambda: QDesktopServices.openUrl(address))
+    def _write(self, write: Callable[[bool, Progress], "Report"], overwrite: bool = False) -> None:
+        def done(report: "Report") -> None:
+            address = QUrl.fromLocalFile(str(report.folder))
+            text = " ".join([f"Wrote {report.contents} to {report.folder}.", *report.notes])
+            self.banner.say(text, "Show the folder", lambda: QDesktopServices.openUrl(address))
 
-    def failed(error: Exception) -> None:
+        def failed(error: Exception) -> None:
+            self.banner.show_error(error)
+            if isinstance(error, EarlierExport):
+                self.banner.say(str(error), "Replace it", lambda: self._write(write, True))
 
-        window.banner.show_error(error)
-        if isinstance(error, EarlierExport):
-            window.banner.say(str(error), "Replace it", lambda: _write(window, write, True))
-
-    window.tasks.run("Exporting", lambda progress: write(overwrite, progress), done, failed)
+        self.operations.run("Exporting", lambda progress: write(overwrite, progress), done, failed)

@@ -27,7 +27,6 @@ class Toolbar(QFrame):
     ) -> None:
         super().__init__()
         self._explorer = explorer
-        self.setProperty("role", "bar")
         self.models = {}
         for name in catalogue.TRANSLATION_MODELS:
             kind = catalogue.KINDS[name]
@@ -74,7 +73,7 @@ class Toolbar(QFrame):
         layout = row(
             row(*self.models.values(), self.more, spacing=3), label("α", "title"), self.slider,
             self.alpha, row(*self._details, spacing=5), self.analysis, None, self.scores,
-            margin=7, spacing=11,
+            spacing=11,
         )  # fmt: skip
         layout.setStretch(2, 12)
         self.slider.setMaximumWidth(560)
@@ -103,14 +102,14 @@ class Toolbar(QFrame):
             self.scores.show_scores(None, None)
             self.analysis.hide()
             return
-        project, settings = explorer.project, explorer.choices.settings
+        dataset, settings = explorer.dataset, explorer.choices.settings
         kind, others = catalogue.kind_of(settings.model), settings.model not in self.models
         for name, widget in self.models.items():
             widget.setChecked(name == settings.model)
         self.more.setChecked(others)
         self.more.setText(kind.title if others else "More")
 
-        self._stops = alpha_stops(project.default_alpha)
+        self._stops = alpha_stops(dataset.default_alpha)
         self.slider.show_value(self._nearest_stop())
         set_role(self.slider, "" if catalogue.base_name(settings.model) == "rtm" else "muted")
         with QSignalBlocker(self.alpha), QSignalBlocker(self.iterations):
@@ -123,10 +122,10 @@ class Toolbar(QFrame):
         self.iterations.setFixedWidth(5 * digit + 36)
         self.iterations.setEnabled(kind.iterates)
 
-        self.analysis.offer({name: _ANALYSES.get(name, name) for name in project.analyses})
-        self.analysis.show_value(project.analysis.name)
-        self.analysis.setVisible(len(project.analyses) > 1 and not self._presenting)
-        prediction, scored = explorer.shown.prediction, len(project.test_rows) > 0
+        self.analysis.offer({name: _ANALYSES.get(name, name) for name in dataset.analyses})
+        self.analysis.show_value(dataset.analysis.name)
+        self.analysis.setVisible(len(dataset.analyses) > 1 and not self._presenting)
+        prediction, scored = explorer.shown.prediction, len(dataset.test_images) > 0
         tm = explorer.prediction("tm") if scored else None
         self.scores.show_scores(
             prediction.metrics.summary() if scored else None,
@@ -138,7 +137,7 @@ class Toolbar(QFrame):
 
     def _list_models(self) -> None:
         menu, current = self.more_menu, self._explorer.choices.settings.model
-        training, base = self._explorer.project.training, catalogue.base_name(current)
+        training, base = self._explorer.dataset.training, catalogue.base_name(current)
 
         def offer(name: str, text: str, summary: str, choice: str) -> None:
             problem = catalogue.obstacle(name, training)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import (
@@ -19,23 +19,21 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget
 
-from lexiview.explorer import navigation
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui import theme
-from lexiview.gui.commands import COMMANDS, MENUS
-from lexiview.gui.lesson import LessonStrip
+from lexiview.gui.commands import COMMANDS, TABLES
+from lexiview.gui.dialogs.keys import KeysDialog
 from lexiview.gui.opener import Opener
-from lexiview.gui.player import Player
+from lexiview.gui.operations import Dispatcher, Meter, Operations
+from lexiview.gui.page import Page
 from lexiview.gui.preferences import Preferences
+from lexiview.gui.prompts import Prompts
 from lexiview.gui.saving import Saver
-from lexiview.gui.tasks import Dispatcher, Meter, Tasks
-from lexiview.gui.toolbar import Toolbar
-from lexiview.gui.views.images import ImagesView
-from lexiview.gui.views.photo import PhotoView
+from lexiview.gui.switch import Switch
 from lexiview.gui.views.view import ViewContext
 from lexiview.gui.welcome import Welcome
 from lexiview.gui.widgets.banner import Banner
-from lexiview.gui.widgets.controls import column, label, menu_text, panel, yielding
+from lexiview.gui.widgets.controls import column, label, menu_text, panel, row, yielding
 from lexiview.gui.workspace import Workspace
 from lexiview.locations import RESOURCES, SAMPLE_FOLDER, SAMPLE_PROJECT
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
@@ -45,21 +43,15 @@ from lexiview.store.database import SUFFIX
 if TYPE_CHECKING:
     from lexiview.gui.builder import Builder
 
+PAGES: dict[str, type[Page]] = {"explore": Workspace}
+P = TypeVar("P", bound=Page)
+
 _PRESENTATION_SCALE = 1.55
 _MILLISECONDS_TO_IDLE = 400
 
 
 class Window(QMainWindow):
     """Its parts are public, for the commands to call."""
-
-    explorer: Explorer
-    opener: Opener
-    toolbar: Toolbar
-    player: Player
-    lesson: LessonStrip
-    images: ImagesView
-    photo: PhotoView
-    menus: dict[str, QMenu]
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,35 +62,39 @@ class Window(QMainWindow):
         post, failed = self._dispatcher.post, self.banner.show_error
         self._redraw, self._idle = QTimer(self), QTimer(self)
         self.fit_meter = Meter(lambda: self.explorer.abandon_fit())
-        self.explorer = Explorer(post, failed, self.fit_meter.report)
-        self.tasks = Tasks(post, failed, self._redraw.start)
-        self.opener = Opener(self, self.explorer, self.tasks, self.banner, self.preferences)
+        self.explorer: Explorer = Explorer(post, failed, self.fit_meter.report)
+        self.operations = Operations(post, failed, self._redraw.start)
+        self.opener = Opener(self, self.explorer, self.operations, self.banner, self.preferences)
+        self.prompts = Prompts(self, self.explorer, self.operations, self.banner)
         self.saver = Saver(self, post, failed)
-        self.lanes = *self.explorer.lanes, self.tasks.lane, self.saver.lane
+        self.lanes = *self.explorer.lanes, self.operations.lane, self.saver.lane
 
         self.commands: dict[str, QAction] = {}
-        self.menus = {title: self._menu(title) for title in MENUS}
+        self.menus = {title: self._menu(title) for title in TABLES[None]}
         self._add_submenus()
-        self.player = Player(self.explorer, self.commands["play"])
-        context = ViewContext(self.explorer, self.saver, self.commands, self.bring_forward)
-        self.toolbar = Toolbar(
+        self._context = ViewContext(
             self.explorer,
-            self.commands["play"],
+            self.saver,
+            self.commands,
+            lambda title: self.page.bring_forward(title),
             lambda name: self.attempt(partial(self.opener.open_analysis, name)),
+            self.prompts,
         )
-        self.lesson, self.workspace = LessonStrip(context), Workspace(context)
-        self.images, self.photo = self.workspace.images, self.workspace.photo
-        self.welcome, self.pages = Welcome(self.windowIcon(), self.commands), QStackedWidget()
+        self._made: dict[type[Page], Page] = {}
+        self._laid_out: list[Page] = []
+        self.switch = Switch(PAGES, self.explorer.set_task)
+        self.welcome = Welcome(self.windowIcon(), self.commands)
+        self.pages, self._bars = QStackedWidget(), row()
         self.pages.addWidget(self.welcome)
-        self.pages.addWidget(self.workspace)
-        layout = column(self.toolbar, self.banner, self.lesson, self.pages, spacing=0)
-        layout.setStretch(3, 1)
+        self.bar = panel(row(self.switch, self._bars, margin=7, spacing=14), "bar")
+        layout = column(self.bar, self.banner, self.pages, spacing=0)
+        layout.setStretch(2, 1)
         self.setCentralWidget(panel(layout))
         self.status = yielding(label(role="muted"))
         self.status.setIndent(6)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
-        for meter in (self.fit_meter, self.tasks.meter):
+        for meter in (self.fit_meter, self.operations.meter):
             self.statusBar().addPermanentWidget(meter)
             meter.hide()
 
@@ -116,7 +112,6 @@ class Window(QMainWindow):
         self.resize(min(1500, room.width()), min(940, room.height()))
         if isinstance(geometry := self.preferences.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
-        self._laid_out = False
         self._frame_drawn: object = None
         self._look: object = None
         self.arrange()
@@ -126,7 +121,7 @@ class Window(QMainWindow):
         """Its readers and vision code load only when first needed."""
         from lexiview.gui.builder import Builder
 
-        return Builder(self, self.explorer, self.tasks, self.banner, self.opener)
+        return Builder(self, self.explorer, self.operations, self.banner, self.opener)
 
     @property
     def redraw_due(self) -> bool:
@@ -143,8 +138,8 @@ class Window(QMainWindow):
 
     def open(self, path: Path | None) -> None:
         """A project, a source, or for None the sample. Whatever was being opened gives way."""
-        if self.tasks.title in ("Opening", "Reading"):
-            self.tasks.drop()
+        if self.operations.title in ("Opening", "Reading"):
+            self.operations.drop()
         self.banner.hide()
         with self.explorer.reporting():
             if path is None or path.resolve() in (
@@ -157,23 +152,21 @@ class Window(QMainWindow):
             else:
                 self.builder.import_source(path)
 
-    def bring_forward(self, title: str) -> None:
-        self.workspace.bring_forward(title)
+    @property
+    def page(self) -> Page:
+        """That of the task in force."""
+        return self.page_of(PAGES[self.explorer.choices.task])
 
-    def step_region(self, step: int) -> None:
-        navigation.step_region(self.explorer, step)
-        self.bring_forward("Region")
+    def page_of(self, kind: type[P]) -> P:
+        if kind not in self._made:
+            page = self._made[kind] = kind(self._context)
+            self.pages.addWidget(page)
+            self._bars.addWidget(page.bar)
+            page.bar.hide()
+        return cast(P, self._made[kind])
 
-    def escape(self) -> None:
-        selection = self.explorer.selection
-        if (
-            selection.region is None
-            and selection.word is None
-            and self.commands["present"].isChecked()
-        ):
-            self.commands["present"].trigger()
-        self.explorer.clear_selection()
-        self.setFocus()
+    def show_keys(self) -> None:
+        KeysDialog(self, self.menus).open()
 
     def arrange(self) -> None:
         """Apply the appearance and the layout switches."""
@@ -182,9 +175,8 @@ class Window(QMainWindow):
         if look != self._look:
             self._look = look
             theme.apply(self, self.preferences.appearance, _PRESENTATION_SCALE if presenting else 1)
-        self.toolbar.present(presenting)
         self.statusBar().setVisible(not presenting)
-        self.workspace.arrange(presenting, self.commands["large_chart"].isChecked())
+        self.page_of(Workspace).arrange(presenting, self.commands["large_chart"].isChecked())
         self._refresh()
 
     def join(self, seconds: float) -> bool:
@@ -194,26 +186,30 @@ class Window(QMainWindow):
 
     def _menu(self, title: str) -> QMenu:
         menu = self.menuBar().addMenu(f"&{title}")
-        for name, command in MENUS[title].items():
-            if command.group_start:
-                menu.addSeparator()
-            action = self.commands[name] = QAction(command.title, self)
-            action.setShortcuts(QKeySequence.listFromString(command.key) if command.key else [])
-            action.setCheckable(command.toggles)
-            action.triggered.connect(partial(self._run, name))
-            menu.addAction(action)
+        for table in TABLES.values():
+            menu.addSeparator()
+            for name, command in table.get(title, {}).items():
+                if command.group_start:
+                    menu.addSeparator()
+                action = self.commands[name] = QAction(command.title, self)
+                action.setShortcuts(QKeySequence.listFromString(command.key) if command.key else [])
+                action.setCheckable(command.toggles)
+                action.triggered.connect(partial(self._run, name))
+                menu.addAction(action)
         return menu
 
     def _run(self, name: str, checked: bool = False) -> None:
         if self.redraw_due:
             self._refresh()
         if self.commands[name].isEnabled():
-            self.attempt(partial(COMMANDS[name].run, self))
+            self.attempt(partial(COMMANDS[name][1].run, self))
 
     def _add_submenus(self) -> None:
         self.recent = QMenu("Open recent", self)
         self.recent.aboutToShow.connect(self._list_recent)
         self.menus["File"].insertMenu(self.commands["sample"], self.recent)
+        self.menus["File"].addSeparator()
+        self.menus["File"].addAction(self.commands["quit"])
         self.appearances, group = self.menus["View"].addMenu("Appearance"), QActionGroup(self)
         for name, title in {"system": "As the system", "light": "Light", "dark": "Dark"}.items():
             action = group.addAction(self.appearances.addAction(title))
@@ -235,7 +231,7 @@ class Window(QMainWindow):
     def _use_idle_time(self) -> None:
         self.explorer.fill_cache()
         # One view at a time, so that none takes long enough to be felt.
-        if self.explorer.frame and any(view.prepare() for view in self.workspace.views.values()):
+        if self.explorer.frame and any(view.prepare() for view in self.page.views.values()):
             self._idle.start()
 
     def _changed(self) -> None:
@@ -248,29 +244,31 @@ class Window(QMainWindow):
         explorer, frame = self.explorer, self.explorer.frame
         self._frame_drawn = frame
         self._redraw.stop()
-        for name, action in self.commands.items():
-            action.setEnabled(bool(COMMANDS[name].enabled(self)))
+        page, task = self.page, explorer.choices.task
+        for name, (own_task, command) in COMMANDS.items():
+            self.commands[name].setVisible(own_task in (None, task))
+            self.commands[name].setEnabled(own_task in (None, task) and bool(command.enabled(self)))
         if not explorer.fitting.busy:
             self.fit_meter.hide()
-        page = self.workspace if frame else self.welcome
-        if page is not self.pages.currentWidget():
-            self.pages.setCurrentWidget(page)
+        shown = page if frame else self.welcome
+        if shown is not self.pages.currentWidget():
+            self.pages.setCurrentWidget(shown)
             # Else Qt hands the focus to a text field, which would swallow the keys.
-            page.setFocus()
-        self.lesson.refresh()
-        self.toolbar.refresh()
-        if frame and not self._laid_out:
-            self._laid_out = True
-            self.workspace.restore(self.preferences, self.width(), self.height())
-        for view in self.workspace.views.values():
-            view.refresh()
-        self.setWindowTitle(f"{frame.project.name} – LexiView" if frame else "LexiView")
+            shown.setFocus()
+        for other in self._made.values():
+            other.bar.setVisible(other is page)
+        self.switch.show_task(task, explorer.tasks if frame else ())
+        if frame and page not in self._laid_out:
+            self._laid_out.append(page)
+            page.restore(self.preferences)
+        page.refresh()
+        self.setWindowTitle(f"{frame.dataset.name} – LexiView" if frame else "LexiView")
         self.status.setText(describe_selection(explorer) if frame else "")
         if frame:
             self._idle.start()
         else:
             self.welcome.show_state(
-                self.tasks.title or ("Training" if explorer.fitting.busy else None)
+                self.operations.title or ("Training" if explorer.fitting.busy else None)
             )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -291,20 +289,20 @@ class Window(QMainWindow):
         self.commands["play"].setChecked(False)
         self.opener.release()
         self.preferences.setValue("layout/window", self.saveGeometry())
-        if self._laid_out:
-            self.workspace.store(self.preferences)
+        for page in self._laid_out:
+            page.store(self.preferences)
         self.preferences.sync()
         self.explorer.close()
         self._idle.stop()
 
 
 def describe_selection(explorer: Explorer) -> str:
-    project, image = explorer.project, explorer.selection.image
+    dataset, image = explorer.dataset, explorer.selection.image
     parts = [
-        project.names[image],
-        "test image" if project.listing.is_test[image] else "training image",
+        dataset.names[image],
+        "training image" if dataset.teaches[image] else "test image",
     ]
-    if project.has_photos:
-        parts.append("{} × {}".format(*project.listing.sizes[image]))
-    parts.append(f"{len(project.words):,} words, {project.analysis.blob_count:,} blobs")
+    if dataset.has_photos:
+        parts.append("{} × {}".format(*dataset.listing.sizes[image]))
+    parts.append(f"{len(dataset.words):,} words, {dataset.analysis.blob_count:,} blobs")
     return "   ·   ".join(parts)

@@ -1,20 +1,36 @@
-"""Where the views sit: thumbnails, photo and details in a row, and the charts beneath."""
+"""The Explore task: thumbnails, photo and details in a row, and the charts beneath."""
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
+from lexiview.explorer import navigation
+from lexiview.gui.lesson import LessonStrip
+from lexiview.gui.page import Page
+from lexiview.gui.player import Player
 from lexiview.gui.preferences import Preferences
+from lexiview.gui.toolbar import Toolbar
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
 from lexiview.gui.views.images import ImagesView
 from lexiview.gui.views.photo import PhotoView
-from lexiview.gui.views.view import View, ViewContext
+from lexiview.gui.views.view import ViewContext
+from lexiview.gui.widgets.controls import column
 
 
-class Workspace(QSplitter):
+class Workspace(Page):
+    title = "Explore"
+    summary = "See why a region has its word, and compare models"
+
     def __init__(self, context: ViewContext) -> None:
-        super().__init__(Qt.Orientation.Vertical)
+        super().__init__(context)
+        play = context.actions["play"]
+        self.player = Player(self.explorer, play)
+        self.bar = self.toolbar = Toolbar(self.explorer, play, context.open_analysis)
+        self.lesson, self.rows = LessonStrip(context), QSplitter(Qt.Orientation.Vertical)
+        layout = column(self.lesson, self.rows, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self.images, self.photo = ImagesView(context), PhotoView(context)
-        self.views: dict[str, View] = {view.title: view for view in (self.images, self.photo)}
+        self.views = {view.title: view for view in (self.images, self.photo)}
         self.beside, self.under = QTabWidget(), QTabWidget()
         for tabs, kinds in ((self.beside, BESIDE_PHOTO), (self.under, UNDER_PHOTO)):
             tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -25,12 +41,31 @@ class Workspace(QSplitter):
         self.top = QSplitter()
         for part in (self.images, self.photo, self.beside):
             self.top.addWidget(part)
-        self.addWidget(self.top)
-        self.addWidget(self.under)
+        self.rows.addWidget(self.top)
+        self.rows.addWidget(self.under)
         self.top.setStretchFactor(1, 1)
         self.top.setCollapsible(1, False)
-        for splitter in (self, self.top):
+        for splitter in (self.rows, self.top):
             splitter.setHandleWidth(1)
+
+    def refresh(self) -> None:
+        self.lesson.refresh()
+        self.toolbar.refresh()
+        super().refresh()
+
+    def zoom(self, factor: float) -> None:
+        self.photo.zoom(factor)
+
+    def step_region(self, step: int) -> None:
+        navigation.step_region(self.explorer, step)
+        self.bring_forward("Region")
+
+    def escape(self) -> None:
+        selection, present = self.explorer.selection, self.context.actions["present"]
+        if selection.region is None and selection.word is None and present.isChecked():
+            present.trigger()
+        self.explorer.clear_selection()
+        self.window().setFocus()
 
     def bring_forward(self, title: str) -> None:
         for tabs in (self.beside, self.under):
@@ -38,6 +73,7 @@ class Workspace(QSplitter):
                 tabs.setCurrentWidget(self.views[title])
 
     def arrange(self, presenting: bool, large_chart: bool) -> None:
+        self.toolbar.present(presenting)
         self.top.setVisible(not large_chart)
         self.images.setVisible(not presenting)
         self.beside.setVisible(not presenting)
@@ -45,18 +81,19 @@ class Workspace(QSplitter):
         self.photo.present(presenting)
         # A projector is wide and short, so there the photo and the chart stand side by side.
         orientation = Qt.Orientation.Horizontal if presenting else Qt.Orientation.Vertical
-        if orientation != self.orientation():
+        if orientation != self.rows.orientation():
             if presenting:
-                self._usual_sizes = self.sizes()
-            self.setOrientation(orientation)
-            self.setSizes([4500, 5500] if presenting else self._usual_sizes)
+                self._usual_sizes = self.rows.sizes()
+            self.rows.setOrientation(orientation)
+            self.rows.setSizes([4500, 5500] if presenting else self._usual_sizes)
 
-    def restore(self, preferences: Preferences, width: int, height: int) -> None:
+    def restore(self, preferences: Preferences) -> None:
+        width, height = self.window().width(), self.window().height()
         side = max(width - 1366, 0) // 5
         self.top.setSizes([258 + side, width - 652 - 2 * side, 392 + side])
         chart = 236 + max(height - 768, 0) // 5
-        self.setSizes([height - 88 - chart, chart])
-        for name, splitter in (("rows", self), ("columns", self.top)):
+        self.rows.setSizes([height - 88 - chart, chart])
+        for name, splitter in (("rows", self.rows), ("columns", self.top)):
             if isinstance(state := preferences.value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)
         for name in ("beside", "under"):
@@ -65,7 +102,7 @@ class Workspace(QSplitter):
 
     def store(self, preferences: Preferences) -> None:
         self.arrange(presenting=False, large_chart=False)
-        preferences.setValue("layout/rows", self.saveState())
+        preferences.setValue("layout/rows", self.rows.saveState())
         preferences.setValue("layout/columns", self.top.saveState())
         for name, tabs in (("beside", self.beside), ("under", self.under)):
             preferences.setValue(f"layout/{name}", tabs.tabText(tabs.currentIndex()))

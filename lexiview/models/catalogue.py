@@ -104,6 +104,12 @@ def obstacle(name: str, training: Training) -> str | None:
     return None
 
 
+def version(name: str) -> int:
+    """Keys stored fits. A module raises its VERSION whenever its models' results change."""
+    module = KINDS[base_name(name)].function.partition(".")[0]
+    return int(getattr(import_module(f"lexiview.models.{module}"), "VERSION", 1))
+
+
 def best_model(training: Training) -> str:
     return "borrow" if training.images.read_features is None else "continuous"
 
@@ -118,16 +124,18 @@ def resolve(settings: Settings, training: Training) -> Settings:
         raise LexiViewError(problem)
     if alpha is not None and not (math.isfinite(alpha) and 0 <= alpha <= MAX_ALPHA):
         raise LexiViewError(f"α must be between 0 and {MAX_ALPHA:,.0f}, not {alpha}.")
-    if not 0 <= iterations <= MAX_ITERATIONS:
-        raise LexiViewError(f"Iterations must be from 0 to {MAX_ITERATIONS:,}, not {iterations}.")
+    if iterations not in range(MAX_ITERATIONS + 1):
+        raise LexiViewError(
+            f"Iterations must be a whole number from 0 to {MAX_ITERATIONS:,}, not {iterations}."
+        )
     if settings.unlabelled is not None and not 0 <= settings.unlabelled <= 1:
         raise LexiViewError(f"'unlabelled' must be between 0 and 1, not {settings.unlabelled}.")
     alpha = default_alpha(training) if alpha is None else float(alpha)
     return Settings(
         name,
         alpha if base_name(name) == "rtm" else None,
-        iterations if kind_of(name).iterates else Settings.iterations,
-        settings.unlabelled,
+        int(iterations) if kind_of(name).iterates else Settings.iterations,
+        None if settings.unlabelled is None else float(settings.unlabelled),
     )
 
 

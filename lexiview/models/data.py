@@ -61,7 +61,8 @@ class Images:
         """The regions of the given images, in their order."""
         return spans(self.starts[rows], self.starts[rows + 1])
 
-    def take(self, rows: Ints) -> "Images":
+    def take(self, rows: Ints | Sequence[int]) -> "Images":
+        rows = np.asarray(rows, np.intp)
         regions = self.regions_of(rows)
         starts = np.concatenate([[0], np.cumsum(self.starts[rows + 1] - self.starts[rows])])
         return Images(

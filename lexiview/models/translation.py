@@ -23,7 +23,9 @@ _layouts: "WeakKeyDictionary[Training, Cooccurrences]" = WeakKeyDictionary()
 
 def default_alpha(training: Training) -> float:
     """α is a pseudo-count, so it grows with the images per word. Two significant figures."""
-    return float(f"{_ALPHA_PER_IMAGE * training.frequency.mean():.2g}")
+    return float(
+        f"{_ALPHA_PER_IMAGE * len(training.keyword_ids) / max(len(training.words), 1):.2g}"
+    )
 
 
 def fit(training: Training, settings: Settings, progress: Progress = silent) -> TableModel:

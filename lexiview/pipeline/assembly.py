@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -10,11 +9,12 @@ from lexiview.arrays import Ints
 from lexiview.document.entries import Entry, Skipped
 from lexiview.errors import LexiViewError
 from lexiview.models.data import Images, Training, blob_matrix
-from lexiview.pipeline.staging import Staged
 from lexiview.progress import Progress
 from lexiview.sources.masks import load_mask
 from lexiview.store.analyses import GIVEN_BLOBS, Analysis, analysis_name
+from lexiview.store.database import ProjectFile
 from lexiview.store.descriptions import read_areas, read_features, read_regions
+from lexiview.store.images import Record
 from lexiview.vision.codebook import Codebook, default_blob_count, learned_blob_count
 from lexiview.vision.recipe import Recipe
 from lexiview.vision.resize import resize_regions
@@ -25,8 +25,9 @@ _NONE = np.empty(0, np.int64)
 _NO_OVERLAPS = np.empty((0, 4), np.int64)
 
 
-def is_training(entry: Entry) -> bool:
-    return entry.split == "train" and bool(entry.keywords)
+def training_side(entries: Sequence[Entry]) -> Ints:
+    """The images that may shape a codebook, tagged or not."""
+    return np.flatnonzero([entry.split == "train" for entry in entries])
 
 
 def of_blobs(entries: Sequence[Entry], blob_count: int) -> Analysis:
@@ -40,7 +41,7 @@ def of_blobs(entries: Sequence[Entry], blob_count: int) -> Analysis:
 
 
 def of_photos(
-    path: Path,
+    file: ProjectFile,
     entries: Sequence[Entry],
     descriptions: Ints,
     recipe: Recipe,
@@ -48,30 +49,31 @@ def of_photos(
     progress: Progress,
 ) -> Analysis:
     """Give every region its blobs, from the codebook of `reuse` or else from a new one."""
-    areas = read_areas(path, descriptions)
+    areas = read_areas(file, descriptions)
     counts = np.array([len(image) for image in areas])
     starts = np.concatenate([[0], np.cumsum(counts)])
-    rows = np.flatnonzero([is_training(entry) for entry in entries])
-    keywords = [entries[row].keywords for row in rows.tolist()]
+    shaping = training_side(entries)
+    keywords = [entries[image].keywords for image in shaping.tolist()]
     if reuse:
         codebook, sources = Codebook.from_arrays(reuse.codebook), reuse.codebook_sources
     else:
-        sources = descriptions[rows]
-        codebook = _new_codebook(path, sources, counts[rows], keywords, recipe, progress)
+        sources = descriptions[shaping]
+        codebook = _new_codebook(file, sources, counts[shaping], keywords, recipe, progress)
 
     parts = []
     for start in range(0, len(descriptions), _CHUNK):
         progress("Assigning blobs", start, len(descriptions))
-        features = read_features(path, descriptions[start : start + _CHUNK])
+        features = read_features(file, descriptions[start : start + _CHUNK])
         parts.append(codebook.assign(features.regions))
     blobs = np.concatenate(parts, dtype=np.int32)
 
-    if not reuse and recipe.informative < 1:
+    if not reuse and recipe.informative < 1 and any(keywords):
         from lexiview.vision.selection import informative_blobs
 
         matrix = blob_matrix(blobs, codebook.blob_count)
         images = Images(starts, matrix, np.concatenate(areas), descriptions)
-        training = Training.of(images.take(rows), keywords)
+        tagged = shaping[list(map(bool, keywords))]
+        training = Training.of(images.take(tagged), list(filter(None, keywords)))
         kept = informative_blobs(training.images.blob_counts, training.keywords, recipe.informative)
         codebook = codebook.keeping(kept)
         blobs[~kept[blobs]] = -1
@@ -93,7 +95,7 @@ def codebook_holds(old: Analysis, recipe: Recipe, training: Ints) -> bool:
 
 
 def _new_codebook(
-    path: Path,
+    file: ProjectFile,
     descriptions: Ints,
     counts: Ints,
     keywords: Sequence[Sequence[str]],
@@ -102,7 +104,7 @@ def _new_codebook(
 ) -> Codebook:
     order = np.random.default_rng(recipe.seed).permutation(len(descriptions))
     sample = np.sort(order[np.cumsum(counts[order]) <= _CODEBOOK_REGIONS])
-    features = read_features(path, descriptions[sample]).regions
+    features = read_features(file, descriptions[sample]).regions
     blobs = recipe.blobs
     if blobs is None and recipe.features == "classic":
         blobs = default_blob_count(int(counts.sum()), len(counts))
@@ -112,30 +114,37 @@ def _new_codebook(
 
 
 def with_truth(
-    path: Path,
+    file: ProjectFile,
     analysis: Analysis,
-    entries: Sequence[Entry],
-    staged: Sequence[Staged],
+    records: Sequence[Record],
     class_count: int,
     progress: Progress,
 ) -> tuple[Analysis, list[Skipped]]:
     """Count how each test image's true mask falls on its regions, so that scoring is instant."""
-    masked = [(row, e.mask) for row, e in enumerate(entries) if e.mask and e.split == "test"]
+    masked = [
+        (image, record.entry.mask)
+        for image, record in enumerate(records)
+        if record.entry.mask and record.entry.split == "test"
+    ]
     parts, skipped = [_NO_OVERLAPS], []
-    for done, (row, source) in enumerate(masked):
+    for done, (image, source) in enumerate(masked):
         progress("Reading masks", done, len(masked))
-        size = staged[row].width, staged[row].height
+        size = records[image].size
         try:
             mask = load_mask(source, size)
             if mask.max() >= class_count:
                 raise LexiViewError(f"{source}: value {mask.max()} has no line in classes.txt.")
         except LexiViewError as error:
-            skipped.append(Skipped(f"the mask of {entries[row].name}", str(error)))
+            skipped.append(Skipped(f"the mask of {records[image].entry.name}", str(error)))
             continue
-        regions = resize_regions(read_regions(path, staged[row].description), size)
+        with file.connect() as database:
+            regions = read_regions(database, int(analysis.descriptions[image]))
+        regions = resize_regions(regions, size)
         scored = mask >= 0
         pixels = np.bincount((regions[scored].astype(np.int32) + 1) * class_count + mask[scored])
         cells = np.flatnonzero(pixels)
         region, kind = np.divmod(cells, class_count)
-        parts.append(np.stack([np.full(len(cells), row), region - 1, kind, pixels[cells]], axis=1))
+        parts.append(
+            np.stack([np.full(len(cells), image), region - 1, kind, pixels[cells]], axis=1)
+        )
     return replace(analysis, overlaps=np.concatenate(parts)), skipped

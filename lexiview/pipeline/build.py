@@ -2,28 +2,72 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from lexiview.arrays import Ints
+from lexiview.document.document import Edits
 from lexiview.document.entries import Corpus, Entry, Skipped
+from lexiview.document.vocabulary import Vocabulary, checked_name
 from lexiview.errors import LexiViewError, MissingWeights, WouldLoseCorrections
-from lexiview.pipeline import assembly
-from lexiview.pipeline.staging import Staged, Stager
+from lexiview.files import free_path, reported
+from lexiview.naming import unique
+from lexiview.photos.fingerprints import blob_digest
+from lexiview.pipeline import assembly, identity
+from lexiview.pipeline.staging import Stager
 from lexiview.progress import Progress, silent
+from lexiview.sources.names import some_of
+from lexiview.store import work
 from lexiview.store.analyses import (
     Analysis,
     analysis_name,
     analysis_names,
     read_analysis,
-    write_analysis,
+    write_analyses,
 )
-from lexiview.store.database import claim, connect, read_meta, write_meta
-from lexiview.store.images import read_entries, relative_to, write_listing
+from lexiview.store.database import ProjectFile, read_meta, write_meta
+from lexiview.store.descriptions import forget_unused, read_fingerprints, write_fingerprints
+from lexiview.store.images import Record, read_records, write_records
+from lexiview.store.lock import claim
+from lexiview.store.migration import open_file
+from lexiview.vision import analyse
 from lexiview.vision.recipe import Recipe
 from lexiview.workers import workers
+
+
+@dataclass(frozen=True)
+class _Before:
+    """The project as the build found it."""
+
+    meta: Mapping[str, Any]
+    records: Sequence[Record]
+    analyses: Mapping[str, Analysis]
+    edits: Mapping[int, Edits]
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, file: ProjectFile) -> "_Before":
+        with file.connect(create=file.stand_in is not None) as database:
+            return cls(
+                read_meta(database),
+                read_records(database, file),
+                {name: read_analysis(database, name) for name in analysis_names(database)},
+                work.read_edits(database),
+                work.read_vocabulary(database),
+            )
+
+
+@dataclass
+class _After:
+    records: list[Record] = field(default_factory=list)
+    analyses: list[Analysis] = field(default_factory=list)
+    """The current one first."""
+    skipped: list[Skipped] = field(default_factory=list)
+    fingerprint_side: int | None = None
 
 
 @dataclass(frozen=True)
@@ -34,16 +78,25 @@ class Build:
     path: Path
     recipe: Recipe | None = None
     """None keeps an existing project's, and is the default recipe for a new one."""
+    analysis: str | None = None
+    """With no recipe, which of the project's analyses is to be the current one."""
     sources: tuple[Path, ...] = ()
     """The source, and perhaps the test source, remembered for later updates."""
-    added: tuple[Entry, ...] | None = None
-    """Photos from outside the source. None keeps those that the project has."""
+    reading: Mapping[str, Any] | None = None
+    """The options that they were read with, remembered likewise."""
+    words: Sequence[str] = ()
+    """To have in the vocabulary, although no photo may be tagged with them yet."""
+    dropped: tuple[Entry, ...] = ()
+    """Photos from outside the source, to add."""
+    keep_dropped: bool = True
     check_photos: bool = True
     """False takes the published photos to be unchanged, wherever they are now."""
     borrowed: Analysis | None = None
     """Another project's analysis, whose codebook is used as it is."""
-    dropped: str = ""
+    removed: str = ""
     """The name of an analysis to remove."""
+    afresh: bool = False
+    """Replace a project at `path`, instead of updating it."""
     discard_corrections: bool = False
     weights: Path | None = None
     cluster: str | None = None
@@ -52,67 +105,62 @@ class Build:
         path = self.path.resolve()
         if path.is_dir():
             raise LexiViewError(f"{path}: this is a folder. Name a file such as photos.lexiview.")
+        words = list(map(checked_name, self.words))
         if self.recipe:
             self.recipe.resolved()
-        # A first build works under another name, so that a project file is always a whole one.
-        working = path if path.exists() else path.with_name(f"{path.name}.partial")
+        if path.exists():
+            open_file(path)
+        with reported(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
         lock = claim(path)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._update(working, progress)
-            working.replace(path)
-        except OSError as error:
-            raise LexiViewError(f"{error.filename or path}: {error.strerror}.") from error
+            # A first build works under another name, so that a project file is always a whole one.
+            first = self.afresh or not path.exists()
+            file = ProjectFile(path, path.with_name(f"{path.name}.partial") if first else None)
+            before = _Before.of(file)
+            photos = self.corpus.blob_count is None
+            after = self._of_photos(file, before, progress) if photos else self._of_blobs(before)
+            progress("Saving", 0, 0)
+            with file.connect() as database:
+                self._publish(database, file, before, after, words)
+            if file.stand_in:
+                with reported(path):
+                    _set_aside(path)
+                    file.stand_in.replace(path)
         finally:
             lock.release()
 
-    def _update(self, path: Path, progress: Progress) -> None:
-        with connect(path, create=not self.path.exists()) as database:
-            old = {name: read_analysis(database, name) for name in analysis_names(database)}
-            current = old.get(read_meta(database).get("analysis", ""))
-            added = (
-                read_entries(database, path.parent, "added") if self.added is None else self.added
-            )
-        in_source = {entry.name for entry in self.corpus.entries}
-        added = [entry for entry in added if entry.name not in in_source]
-        corpus = self.corpus
-        if corpus.blob_count is not None:
-            self._check_training(corpus)
-            analyses = [assembly.of_blobs(corpus.entries, corpus.blob_count)]
-            staged: list[Staged] = []
-        else:
-            corpus = replace(corpus, entries=(*corpus.entries, *added))
-            chosen = (self.recipe or (current and current.recipe) or Recipe()).resolved()
-            recipes = {name: analysis.recipe for name, analysis in old.items() if analysis.recipe}
-            recipes.pop(analysis_name(chosen), None)
-            recipes.pop(self.dropped, None)
-            corpus, analyses, staged = self._analyse(
-                path, corpus, [chosen, *recipes.values()], old, progress
-            )
-        progress("Saving", 0, 0)
-        with connect(path) as database:
-            self._settle_corrections(database, old, analyses, corpus)
-            self._publish(database, corpus, analyses, staged, {entry.name for entry in added})
+    def _of_blobs(self, before: _Before) -> _After:
+        entries, count = self.corpus.entries, self.corpus.blob_count or 0
+        records = [
+            Record(0, blob_digest(entry.blobs or ()), (len(entry.blobs or ()) or 1, 1), entry)
+            for entry in entries
+        ]
+        records = self._identified(records, before)
+        if not any(record.entry.keywords for record in records if record.entry.split == "train"):
+            raise LexiViewError(f"{self.corpus.name}: no training image has a keyword.")
+        return _After(records, [assembly.of_blobs(entries, count)], [*self.corpus.skipped])
 
-    def _analyse(
-        self,
-        path: Path,
-        corpus: Corpus,
-        recipes: Sequence[Recipe],
-        old: dict[str, Analysis],
-        progress: Progress,
-    ) -> tuple[Corpus, list[Analysis], list[Staged]]:
+    def _of_photos(self, file: ProjectFile, before: _Before, progress: Progress) -> _After:
         """Every analysis is kept up to date, since they share one list of images."""
-        self._check_training(corpus)
-        entries, skipped, described = list(corpus.entries), list(corpus.skipped), []
-        trusted = set[int]()
-        if not self.check_photos:
-            trusted.update(*(analysis.descriptions.tolist() for analysis in old.values()))
+        recipes, dropped = self._recipes(before), list(self._dropped(before))
+        entries = [*self.corpus.entries, *dropped]
+        side = before.meta.get("fingerprint_side") or analyse.long_side(recipes[0])
+        with file.connect() as database:
+            write_meta(database, fingerprint_side=side)
+            seen = {found.content: found for found in read_fingerprints(database)}
+        contents = {r.entry.name: r.content for r in before.records if r.present}
+        described = []
         with workers(self.cluster) as pool:
-            stager = Stager(path, pool, self.weights, progress)
+            stager = Stager(file, side, pool, self.weights, progress)
+            if not self.check_photos:
+                stager.found |= {name: seen[content] for name, content in contents.items()}
+            stager.recognise([entry for entry in entries if entry.name not in stager.found])
             for recipe in recipes:
+                old = before.analyses.get(analysis_name(recipe))
+                keeps = old.version if old and not (self.recipe and recipe is recipes[0]) else None
                 try:
-                    by_name, unreadable = stager.describe(entries, recipe, trusted)
+                    described.append(stager.describe(entries, recipe, contents, keeps))
                 except MissingWeights as error:
                     if recipe is recipes[0]:
                         raise
@@ -121,113 +169,178 @@ class Build:
                         "photos too, and needs DINOv2's weights, which are not at hand. Go online, "
                         "or remove that analysis in the window's File menu."
                     ) from error
-                described.append(by_name)
-                skipped += [
-                    Skipped(e.name, unreadable[e.name]) for e in entries if e.name in unreadable
-                ]
-                entries = [entry for entry in entries if entry.name in by_name]
-        if not entries:
-            first = skipped[-1]
-            raise LexiViewError(f"No photo could be read. {first.name}: {first.reason}")
-        self._check_training(replace(corpus, entries=tuple(entries)))
+        with file.connect() as database:
+            write_fingerprints(database, set(stager.found.values()) - set(seen.values()))
 
-        analyses = []
-        for recipe, by_name in zip(recipes, described, strict=True):
-            staged = [by_name[entry.name] for entry in entries]
-            descriptions = np.array([photo.description for photo in staged])
-            training = descriptions[[assembly.is_training(entry) for entry in entries]]
-            previous = old.get(analysis_name(recipe))
-            holds = previous and assembly.codebook_holds(previous, recipe, training)
-            reuse = self.borrowed or (previous if holds else None)
-            analysis = assembly.of_photos(path, entries, descriptions, recipe, reuse, progress)
-            if previous and not self.check_photos:
-                # The source's images keep their places, and so their counts against the masks.
-                analysis = replace(analysis, overlaps=previous.overlaps)
-            else:
-                analysis, bad_masks = assembly.with_truth(
-                    path, analysis, entries, staged, len(corpus.classes), progress
-                )
-                skipped += bad_masks
-            analyses.append(analysis)
-        corpus = replace(corpus, entries=tuple(entries), skipped=tuple(dict.fromkeys(skipped)))
-        return corpus, analyses, staged
+        after = _After(skipped=[*self.corpus.skipped], fingerprint_side=side)
+        for image, entry in enumerate(entries):
+            if entry.name in stager.unreadable:
+                after.skipped.append(Skipped(entry.name, stager.unreadable[entry.name]))
+                continue
+            found = stager.found[entry.name]
+            origin = entry.photo if image >= len(self.corpus.entries) else None
+            after.records.append(Record(0, found.content, found[3:], entry, origin))
+        if all(record.dropped_from for record in after.records):
+            name, reason = astuple(after.skipped[-1])
+            raise LexiViewError(f"No photo could be read. {name}: {reason}")
+        after.records = self._identified(after.records, before)
+        for recipe, (by_content, version) in zip(recipes, described, strict=True):
+            descriptions = np.array([by_content[record.content] for record in after.records])
+            old = before.analyses.get(analysis_name(recipe))
+            analysis = self._assembled(file, after, descriptions, recipe, old, progress)
+            after.analyses.append(replace(analysis, version=version))
+        return after
 
-    def _check_training(self, corpus: Corpus) -> None:
-        if not self.borrowed and not any(map(assembly.is_training, corpus.entries)):
-            raise LexiViewError(f"{corpus.name}: no readable training image has a keyword.")
+    def _recipes(self, before: _Before) -> list[Recipe]:
+        current = before.analyses.get(self.analysis or before.meta.get("analysis", ""))
+        chosen = (self.recipe or (current and current.recipe) or Recipe()).resolved()
+        skipped = analysis_name(chosen), self.removed
+        others = (each.recipe for name, each in before.analyses.items() if name not in skipped)
+        return [chosen, *filter(None, others)]
 
-    def _settle_corrections(
-        self,
-        database: sqlite3.Connection,
-        old: dict[str, Analysis],
-        analyses: Sequence[Analysis],
-        corpus: Corpus,
-    ) -> None:
-        """Refuse to publish, or else discard, the work on regions that will no longer exist."""
-        worked_on = database.execute(
-            "SELECT analysis, image FROM corrections UNION SELECT analysis, image FROM reviewed"
-        ).fetchall()
-        old_rows = dict(database.execute("SELECT name, position FROM images"))
-        new_rows = {entry.name: row for row, entry in enumerate(corpus.entries)}
-        new = {analysis.name: analysis for analysis in analyses}
-        orphans = [
-            (name, image)
-            for name, image in worked_on
-            if name not in new
-            or image not in new_rows
-            or _identity(old[name], old_rows[image]) != _identity(new[name], new_rows[image])
+    def _dropped(self, before: _Before) -> Iterator[Entry]:
+        """The photos from outside the source: the project's, even if absent last time, and new."""
+        entries: dict[tuple[Path, float | None], Entry] = {}
+        for record in before.records if self.keep_dropped else ():
+            if (entry := record.entry).photo and record.dropped_from:
+                # The stored path is relative to the project, which may have moved without it.
+                lost = not entry.photo.exists() and record.dropped_from.exists()
+                photo = record.dropped_from if lost else entry.photo
+                entries.setdefault((photo, entry.time), replace(entry, photo=photo))
+        for entry in self.dropped:
+            new = replace(entry, name=f"added/{entry.name}", keywords=(), split="test")
+            entries.setdefault((entry.photo or Path(), entry.time), new)
+        for entry in self.corpus.entries if entries else ():
+            entries.pop((entry.photo or Path(), entry.time), None)
+        names = [entry.name for entry in (*self.corpus.entries, *entries.values())]
+        names = unique(names, " ({})", str)[len(self.corpus.entries) :] if entries else []
+        for entry, name in zip(entries.values(), names, strict=True):
+            yield replace(entry, name=name)
+
+    def _identified(self, records: Sequence[Record], before: _Before) -> list[Record]:
+        """With their ids and sides. Refuses to part work from its photo without leave."""
+        worked_on = {id for id, edits in before.edits.items() if edits.is_work or edits.excluded}
+        last_id = before.meta.get("last_id", 0)
+        records = identity.identify(records, before.records, worked_on, last_id)
+        ids = {record.id for record in records}
+        parted = [
+            record.entry.name
+            for record in before.records
+            if record.present and record.id in worked_on and record.id not in ids
+            if before.edits[record.id].is_work and not self._may_return(record)
         ]
-        if orphans and not self.discard_corrections:
-            images = sorted({image for _, image in orphans})
+        if parted and not self.discard_corrections:
             raise WouldLoseCorrections(
-                f"{self.path}: {len(images)} corrected or reviewed image(s) would change or go "
-                f"({', '.join(images[:3])}{', …' * (len(images) > 3)}), so this build would "
-                "discard the work on them."
+                f"{self.path}: {len(parted):,} corrected or reviewed image(s) would change or go "
+                f"({some_of(parted)}), so this build would discard the work on them until the "
+                "same photos return."
             )
-        for table in ("corrections", "reviewed"):
-            database.executemany(f"DELETE FROM {table} WHERE analysis = ? AND image = ?", orphans)
+        if self.corpus.split_given:
+            return records
+        return identity.settle_split(
+            records, [] if before.meta.get("split_given") else before.records
+        )
+
+    def _may_return(self, record: Record) -> bool:
+        """A dropped photo is often on a drive that is not always there."""
+        photo = record.entry.photo
+        return bool(self.keep_dropped and record.dropped_from and photo and not photo.exists())
+
+    def _assembled(
+        self,
+        file: ProjectFile,
+        after: _After,
+        descriptions: Ints,
+        recipe: Recipe,
+        old: Analysis | None,
+        progress: Progress,
+    ) -> Analysis:
+        entries = [record.entry for record in after.records]
+        training = descriptions[assembly.training_side(entries)]
+        if not len(training) and not self.borrowed:
+            raise LexiViewError(f"{self.corpus.name}: no readable image is a training image.")
+        holds = old and assembly.codebook_holds(old, recipe, training)
+        reuse = self.borrowed or (old if holds else None)
+        analysis = assembly.of_photos(file, entries, descriptions, recipe, reuse, progress)
+        own = len(self.corpus.entries)
+        if (
+            old
+            and not self.check_photos
+            and np.array_equal(old.descriptions[:own], descriptions[:own])
+        ):
+            # The source's images keep their places, and so their counts against the masks.
+            return replace(analysis, overlaps=old.overlaps)
+        classes = len(self.corpus.classes)
+        analysis, bad_masks = assembly.with_truth(file, analysis, after.records, classes, progress)
+        after.skipped += bad_masks
+        return analysis
 
     def _publish(
         self,
         database: sqlite3.Connection,
-        corpus: Corpus,
-        analyses: Sequence[Analysis],
-        staged: Sequence[Staged],
-        added: Collection[str],
+        file: ProjectFile,
+        before: _Before,
+        after: _After,
+        words: Sequence[str],
     ) -> None:
-        folder = self.path.resolve().parent
-        sizes = [(photo.width, photo.height) for photo in staged]
-        write_listing(
-            database, folder, corpus.entries, sizes or [(None, None)] * len(corpus.entries), added
+        corpus, ids = self.corpus, {record.id for record in after.records}
+        absent = [
+            replace(r, present=False, dropped_from=r.dropped_from if self.keep_dropped else None)
+            for r in before.records
+            if r.id not in ids and (r.id in before.edits or self._may_return(r))
+        ]
+        write_records(database, file, [*after.records, *absent])
+        write_analyses(database, after.analyses)
+        forget_unused(database, (n for each in after.analyses for n in each.descriptions.tolist()))
+
+        keywords = [record.entry.keywords for record in after.records]
+        teaching = (
+            r.entry for r in after.records if r.entry.split == "train" or not corpus.split_given
         )
-        database.execute("DELETE FROM analyses")
-        for analysis in analyses:
-            write_analysis(database, analysis)
-        in_use = [row for analysis in analyses for row in analysis.descriptions.tolist()]
-        database.execute(
-            "DELETE FROM descriptions WHERE id NOT IN (SELECT value FROM json_each(?))",
-            [str(in_use)],
-        )
-        meta = read_meta(database)
-        frequency = Counter(w for e in corpus.entries if e.split == "train" for w in e.keywords)
-        words = {word for entry in corpus.entries for word in entry.keywords}
-        ranked = sorted(words, key=lambda word: (-frequency[word], word))
+        frequency = Counter(word for entry in teaching for word in entry.keywords)
+        ranked = sorted(set().union(*keywords), key=lambda word: (-frequency[word], word))
+        # Words that are listed come first, so that the list decides the class numbers.
+        vocabulary = before.vocabulary.having(words, keywords).spelling(ranked, keywords)
+        work.write_vocabulary(database, before.vocabulary, vocabulary)
+
+        notes = list(corpus.notes)
+        if corpus.outside:
+            notes.append(f"{corpus.outside:,} photo(s) lie outside the source's folder.")
+        warnings = []
+        if kept := [
+            r.entry.name for r in absent if r.id in before.edits and before.edits[r.id].is_work
+        ]:
+            warnings.append(
+                f"The work on {len(kept):,} absent photo(s) is kept, and returns with them: "
+                f"{some_of(kept)}."
+            )
+        if twins := identity.split_twins(after.records):
+            warnings.append(
+                f"{len(twins):,} test photo(s) are training photos too, which flatters the scores: "
+                f"{some_of(twins)}."
+            )
         write_meta(
             database,
             name=corpus.name,
             format=corpus.format,
-            sources=list(map(relative_to(folder), self.sources)) or meta.get("sources", []),
+            sources=list(map(file.speller(), self.sources)) or before.meta.get("sources", []),
+            reading=before.meta.get("reading", {}) if self.reading is None else self.reading,
             classes=corpus.classes,
             split_given=corpus.split_given,
-            skipped=[astuple(item) for item in corpus.skipped],
-            analysis=analyses[0].name,
-            shown=analyses[0].name,
-            colours=list(dict.fromkeys([*meta.get("colours", []), *ranked])),
+            skipped=[astuple(item) for item in dict.fromkeys(after.skipped)],
+            notes=notes,
+            warnings=warnings,
+            analysis=after.analyses[0].name,
+            shown=after.analyses[0].name,
+            last_id=max(before.meta.get("last_id", 0), *ids),
+            fingerprint_side=after.fingerprint_side,
         )
 
 
-def _identity(analysis: Analysis, row: int) -> list[int]:
-    """Equal for two versions of an image only if they have the same regions."""
-    if analysis.recipe:
-        return [int(analysis.descriptions[row])]
-    return analysis.blobs[analysis.starts[row] : analysis.starts[row + 1]].ravel().tolist()
+def _set_aside(path: Path) -> None:
+    """A project that is being replaced is kept beside the new one, if anyone has worked on it."""
+    if path.exists():
+        with ProjectFile(path).connect() as database:
+            worked_on = read_meta(database).get("worked")
+        if worked_on:
+            path.rename(free_path(path.with_name(f"{path.name}.replaced")))

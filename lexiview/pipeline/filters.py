@@ -8,6 +8,7 @@ from lexiview.arrays import Bools, Floats, Ints
 from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.holdout import word_scores
+from lexiview.models.data import keyword_matrix
 from lexiview.models.interface import Settings
 from lexiview.models.scoring import hits
 from lexiview.pipeline.labels import Labels
@@ -17,8 +18,14 @@ from lexiview.progress import Progress, silent
 CHOICES = {
     "split": ("all", "train", "test"),
     "outcome": ("any", "right", "wrong"),
-    "review": ("any", "reviewed", "unreviewed", "corrected"),
+    "review": ("any", "reviewed", "unreviewed", "corrected", "conflicting", "excluded"),
     "sort": ("source", "score", "confidence", "area"),
+}
+_STATES = {
+    "reviewed": "reviewed",
+    "unreviewed": "reviewed",
+    "corrected": "corrections",
+    "conflicting": "rivals",
 }
 
 
@@ -71,33 +78,31 @@ def select(
     labels: Labels, wanted: Filter, tm: Prediction | None = None, progress: Progress = silent
 ) -> Ints:
     """The images that pass, in order. `tm` saves fitting the model that `differs` compares with."""
-    project = labels.project
+    dataset = labels.dataset
     keyword, predicted, showing = map(normalise, (wanted.keyword, wanted.predicted, wanted.showing))
-    index = {word: j for j, word in enumerate(labels.words)}
-    keep = np.ones(len(project), bool)
+    document, words = labels.document, labels.prediction.model.words
+    index = {word: j for j, word in enumerate(words)}
+    keep = document.where("excluded") == (wanted.review == "excluded")
 
     if wanted.split != "all":
-        keep &= project.listing.is_test == (wanted.split == "test")
+        keep &= dataset.is_test == (wanted.split == "test")
     if text := normalise(wanted.name):
-        keep &= np.array([text in normalise(name) for name in project.names])
+        keep &= np.array([text in normalise(name) for name in dataset.names])
     if keyword:
         keep &= _tagged(labels, keyword)
     if predicted:
         keep &= _predicted(labels, index.get(predicted), progress)
     if showing:
-        labelled = _having(labels, labels.region_words == index.get(showing, len(index)))
-        keep &= _tagged(labels, showing) | labelled
+        area = labels.prepare(None, progress).areas(_numbers(labels, [showing]))[0]
+        keep &= _tagged(labels, showing) | (area > 0)
     if wanted.differs:
         tm = tm or Prediction.of(
-            project, Settings("tm", None, labels.prediction.settings.iterations)
+            dataset, Settings("tm", None, labels.prediction.settings.iterations)
         )
-        ours, theirs = (p.regions(labels.options.aligned).words for p in (labels.prediction, tm))
+        ours, theirs = (p.regions(labels.options.aligned)[0] for p in (labels.prediction, tm))
         keep &= _having(labels, ours != theirs)
-    if wanted.review == "corrected":
-        keep &= _having(labels, labels.corrected)
-    elif wanted.review != "any":
-        reviewed = np.isin(np.arange(len(project)), list(labels.corrections.reviewed))
-        keep &= reviewed == (wanted.review == "reviewed")
+    if wanted.review in _STATES:
+        keep &= document.where(_STATES[wanted.review]) == (wanted.review != "unreviewed")
 
     subject = keyword or predicted or showing
     if wanted.outcome != "any":
@@ -105,48 +110,47 @@ def select(
             right = _tagged(labels, subject) == _predicted(labels, index.get(subject), progress)
         else:
             best = labels.prediction.annotations(progress)[0][:, :1]
-            right = hits(best, project.keyword_matrix)[:, 0]
-        keep &= (right == (wanted.outcome == "right")) & project.is_tagged
+            right = hits(best, keyword_matrix(dataset.keywords, words)).any(axis=1)
+        keep &= (right == (wanted.outcome == "right")) & dataset.is_tagged
 
-    query, unknown = search_words(wanted.search, project.words)
-    rows = np.flatnonzero(keep) if query or not unknown else np.empty(0, int)
+    query, unknown = search_words(wanted.search, words)
+    chosen = np.flatnonzero(keep) if query or not unknown else np.empty(0, int)
     sort = wanted.sort
     if sort == "source" and (query or showing):
         sort = "score" if query else "area"
-    if sort == "source" or not len(rows):
-        return rows
-    words = query or ([index[subject]] if subject in index else [])
-    return rows[np.argsort(-_merit(labels, rows, sort, words, progress), kind="stable")]
+    if sort == "source" or not len(chosen):
+        return chosen
+    named = [words[word] for word in query] or [subject] * bool(subject)
+    return chosen[np.argsort(-_merit(labels, chosen, sort, named, progress), kind="stable")]
 
 
-def _merit(labels: Labels, rows: Ints, sort: str, words: list[int], progress: Progress) -> Floats:
-    images, prediction = labels.project.images, labels.prediction
+def _merit(labels: Labels, chosen: Ints, sort: str, named: list[str], progress: Progress) -> Floats:
+    images, prediction = labels.dataset.images, labels.prediction
     if sort == "score":
-        known = np.array([word for word in words if word < len(prediction.model.words)], int)
+        known = np.flatnonzero([word in named for word in prediction.model.words])
         if not len(known):
-            return np.asarray(prediction.annotations(progress)[1][rows, 0])
-        scores = word_scores(prediction.model, images.take(rows), known, progress)
+            return np.asarray(prediction.annotations(progress)[1][chosen].max(axis=1, initial=0))
+        scores = word_scores(prediction.model, images.take(chosen), known, progress)
         # A product, so that an image with all of the words beats one with much of just one.
         return np.asarray(np.maximum(scores - scores.min(initial=0), 1e-12).prod(axis=1))
-    counted = np.isin(labels.region_words, words) if words else labels.region_words >= 0
-    weights = images.areas * counted
-    area = np.bincount(images.owners, weights, len(images))[rows]
-    if sort == "area":
-        return area.astype(float)
-    confident = np.bincount(images.owners, weights * labels.confidence, len(images))[rows]
-    return np.asarray(confident / np.maximum(area, 1e-12))
+    area, confidence = labels.prepare(None, progress).areas(_numbers(labels, named) or None)
+    return (area if sort == "area" else confidence)[chosen]
+
+
+def _numbers(labels: Labels, names: list[str]) -> list[int]:
+    return list(filter(None, map(labels.vocabulary.numbers.get, names)))
 
 
 def _having(labels: Labels, regions: Bools) -> Bools:
-    images = labels.project.images
+    images = labels.dataset.images
     return np.bincount(images.owners[regions], minlength=len(images)) > 0
 
 
 def _tagged(labels: Labels, word: str) -> Bools:
-    return np.array([word in keywords for keywords in labels.project.keywords])
+    return np.array([word in keywords for keywords in labels.dataset.keywords])
 
 
 def _predicted(labels: Labels, word: int | None, progress: Progress) -> Bools:
     if word is None:
-        return np.zeros(len(labels.project), bool)
+        return np.zeros(len(labels.dataset), bool)
     return np.asarray((labels.prediction.annotations(progress)[0] == word).any(axis=1))

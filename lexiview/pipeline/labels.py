@@ -1,20 +1,38 @@
-"""The final region labels: a model's, less the doubtful, with a person's decisions on top."""
+"""The final labels: a model's, less the doubtful, with people's decisions on top.
 
-from dataclasses import dataclass
+`Labels.decide` is the one place where that is settled. The window draws its result, and Python and
+every export are given it by `Labels.segmentation`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from lexiview.arrays import Bools, Floats, Ints, Pixels
+from lexiview.arrays import Bools, Floats, Ints
 from lexiview.caching import cached_property
+from lexiview.document.document import Document
+from lexiview.document.masks import (
+    DRAFTED,
+    NOTHING,
+    UNDECIDED,
+    VOID,
+    Mask,
+    Runs,
+    joined,
+    objects_of,
+    words_of,
+)
+from lexiview.document.objects import number_objects, row_ends
+from lexiview.document.vocabulary import Vocabulary
 from lexiview.errors import LexiViewError
-from lexiview.models.interface import UNLABELLED
-from lexiview.pipeline.colours import word_colours
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.project import Project
+from lexiview.pipeline.segmentation import Segmentation
 from lexiview.progress import Progress, silent
-from lexiview.store.corrections import REJECTED, Corrections
 
-ALIGNMENTS = ("train", "all", "none")
+ALIGNED = ("train", "all", "none")
 
 
 @dataclass(frozen=True)
@@ -25,70 +43,182 @@ class LabelOptions:
     """Regions with less confidence than this stay unlabelled."""
 
     def __post_init__(self) -> None:
-        if self.aligned not in ALIGNMENTS:
+        if self.aligned not in ALIGNED:
             raise LexiViewError(f"'aligned' must be train, all or none, not '{self.aligned}'.")
         if not 0 <= self.threshold <= 1:
             raise LexiViewError(f"The threshold must be between 0 and 1, not {self.threshold}.")
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
-    prediction: Prediction
-    corrections: Corrections
-    options: LabelOptions
-    words: tuple[str, ...]
-    """The model's words, then any that only corrections use."""
-    region_words: Ints
-    """(regions,): a place in `words`, or UNLABELLED."""
+class Decided(NamedTuple):
+    """For each of some pieces of an image."""
+
+    labels: Ints
     confidence: Floats
-    """(regions,): 1 where corrected or reviewed."""
     corrected: Bools
 
-    @classmethod
-    def of(
-        cls,
-        prediction: Prediction,
-        corrections: Corrections,
-        options: LabelOptions,
-        progress: Progress = silent,
-    ) -> "Labels":
-        model = prediction.regions(options.aligned, progress)
-        labels = np.where(model.confidence >= options.threshold, model.words, UNLABELLED)
-        confidence = model.confidence.copy()
-        corrected = np.zeros(len(labels), bool)
-        words = prediction.project.words
-        if settled := _settled(prediction.project, corrections):
-            names = {word: corrections.name_of(word) for word in set(settled.values())}
-            words += tuple(sorted(set(names.values()) - set(words) - {REJECTED}))
-            index = {word: j for j, word in enumerate(words)} | {REJECTED: UNLABELLED}
-            labels[list(settled)] = [index[names[word]] for word in settled.values()]
-            confidence[list(settled)], corrected[list(corrections.regions)] = 1, True
-        return cls(prediction, corrections, options, words, labels, confidence, corrected)
+
+class RegionSummary(NamedTuple):
+    """For each region of the project, what most of its pixels have."""
+
+    words: Ints
+    """A word's number, or NOTHING."""
+    confidence: Floats
+    corrected: Bools
+    """Whether a correction touches it at all."""
+    undecided: Floats
+    """The share of it that is left to the model."""
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The document may be newer than the prediction, so that an edit shows before it is learnt."""
+
+    prediction: Prediction
+    document: Document
+    options: LabelOptions
 
     @property
-    def project(self) -> Project:
-        return self.prediction.project
+    def dataset(self) -> Dataset:
+        return self.prediction.dataset
 
-    @cached_property
-    def colours(self) -> Pixels:
-        """(words, 3)."""
-        return word_colours(self.project, self.words)
-
-    def span(self, image: int) -> slice:
-        """Where an image's regions are in the arrays above."""
-        starts = self.project.images.starts
-        return slice(int(starts[image]), int(starts[image + 1]))
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.document.vocabulary
 
     def is_aligned(self, image: int) -> bool:
-        project, aligned = self.project, self.options.aligned
-        trained_on = project.learns_from_all or not project.listing.is_test[image]
-        wanted = aligned == "all" or (aligned == "train" and trained_on)
-        return wanted and bool(project.keywords[image])
+        wanted = self.dataset.aligned(self.options.aligned)[image]
+        return bool(wanted and self.dataset.keywords[image])
 
+    def prepare(self, images: Ints | None = None, progress: Progress = silent) -> "Labels":
+        """Do the model's slow work for these images, or for all."""
+        self.prediction.label(self.options.aligned, images, progress)
+        return self
 
-def _settled(project: Project, corrections: Corrections) -> dict[int, str]:
-    """The words that a person has decided, by region."""
-    settled: dict[int, str] = {}
-    for image, words in corrections.reviewed.items():
-        settled.update(enumerate(words, int(project.images.starts[image])))
-    return settled | dict(corrections.regions)
+    def mask(self, image: int) -> Mask | None:
+        """What lies over the model's regions."""
+        return self.document.of(image).mask
+
+    def decide(self, image: int, regions: Ints, given: Ints) -> Decided:
+        """Label pieces that each lie in one of the image's regions, or -1, and have one of the
+        labels in its `mask`.
+        """
+        words, confidence = self._of_model(*self.prediction.of_image(image, self.options.aligned))
+        words, confidence = np.append(words, NOTHING)[regions], np.append(confidence, 0)[regions]
+        covered = given != UNDECIDED
+        words = np.where(covered, self.vocabulary.classes[words_of(given)], words)
+        labels = words.astype(np.int64) << 16 | np.where(covered, objects_of(given), DRAFTED)
+        corrected = covered & (given & DRAFTED == 0)
+        return Decided(labels, np.where(covered, 1.0, confidence), corrected)
+
+    def segmentation(self, image: int) -> Segmentation:
+        """Each pixel's word and object, at the size of the upright original."""
+        regions, mask = self.dataset.album.region_runs(image), self.mask(image)
+        given = mask.runs if mask else Runs.filled(regions.size, UNDECIDED)
+        ends = joined(regions.ends, given.ends, row_ends(regions.size))
+        labels, confidence, corrected = self.decide(image, regions.at(ends - 1), given.at(ends - 1))
+        runs = Runs(regions.size, ends, labels)
+        return Segmentation(
+            runs, number_objects(runs, self.vocabulary.stuff), confidence, corrected
+        )
+
+    def accepted(self, image: int) -> Document:
+        """The document with the image reviewed, so that it keeps the labels that it has here."""
+        if not self.prediction.kind.labels_regions:
+            raise LexiViewError(
+                f"{self.prediction.kind.title} labels whole images, so there is no mask to accept."
+            )
+        if self.document.of(image).draft:
+            return self.document
+        bare = replace(self, document=replace(self.document, edits={}))
+        runs = bare.segmentation(image).runs
+        draft = runs.having(np.where(words_of(runs.values) == VOID, DRAFTED, runs.values))
+        return self.document.edited(image, reviewed=True, draft=Mask.of(draft))
+
+    def shown_words(self, image: int) -> tuple[list[str], list[str]]:
+        """The words that the image shows, largest first, and those of them that a person gave."""
+        span, mask = self.dataset.span(image), self.mask(image)
+        words = self._of_model(*self.prediction.of_image(image, self.options.aligned))[0]
+        areas, given = self.dataset.analysis.areas[span].astype(float), np.empty(0, int)
+        if mask:
+            regions, _, shares = self.dataset.album.coverage(image, mask)
+            areas *= np.round(1 - np.bincount(regions - span.start, shares, len(areas)), 6)
+            given = self.vocabulary.classes[words_of(mask.areas[0])]
+            words, areas = np.append(words, given), np.append(areas, mask.areas[1])
+        numbers, which = np.unique(words, return_inverse=True)
+        areas, names = np.bincount(which, areas), self.vocabulary.names
+        order = np.argsort(-areas, kind="stable")[: np.count_nonzero(areas)]
+        shown = [number for number in numbers[order].tolist() if NOTHING < number < VOID]
+        return [names[n] for n in shown], [names[n] for n in shown if n in given]
+
+    @cached_property
+    def regions(self) -> RegionSummary:
+        words, confidence = self._model_regions
+        words, confidence, count = (
+            np.where(words == VOID, NOTHING, words),
+            confidence.copy(),
+            len(words),
+        )
+        corrected, undecided = np.zeros(count, bool), np.ones(count, np.float32)
+        if self.document.masks:
+            regions, labels, shares = self.dataset.album.coverages(self.document.masks)
+            corrected[regions[labels & DRAFTED == 0]] = True
+            np.subtract.at(undecided, regions, shares)
+            keys = regions << 16 | self.vocabulary.classes[words_of(labels)]
+            keys, which = np.unique(keys, return_inverse=True)
+            shares = np.bincount(which, shares).astype(float)
+            # Written smallest first, so that each region is left with its largest.
+            keys = keys[(order := np.argsort(shares))][
+                shares[order] >= undecided[keys[order] >> 16]
+            ]
+            words[keys >> 16] = np.where(objects_of(keys) == VOID, NOTHING, objects_of(keys))
+            confidence[keys >> 16] = 1
+        return RegionSummary(words, confidence, corrected, np.round(undecided, 5))
+
+    def areas(self, numbers: Sequence[int] | None) -> tuple[Floats, Floats]:
+        """(images,) twice: the share that these words, or any, cover; and their mean confidence."""
+        images, (words, confidence) = self.dataset.images, self._model_regions
+        wanted = np.zeros(2**16, bool)
+        wanted[slice(NOTHING + 1, VOID) if numbers is None else list(numbers)] = True
+        weights = images.areas * self.regions.undecided * wanted[words]
+        area = np.bincount(images.owners, weights, len(images)).astype(float)
+        confident = np.bincount(images.owners, weights * confidence, len(images)).astype(float)
+        for image, mask in self.document.masks.items():
+            labels, shares = mask.areas
+            given = shares[wanted[self.vocabulary.classes[words_of(labels)]]].sum()
+            area[image] += given
+            confident[image] += given
+        return area, confident / np.maximum(area, 1e-12)
+
+    @cached_property
+    def class_names(self) -> tuple[str, ...]:
+        """By number, for exports: "" for NOTHING, and for a number that is no word now.
+
+        It stops after the last word in use, so that words that only test images have are left out.
+        """
+        vocabulary = self.vocabulary
+        used = {*self._numbers.tolist(), *(vocabulary.words.keys() - vocabulary.spellings.values())}
+        for mask in self.document.masks.values():
+            used.update(words_of(mask.areas[0]).tolist())
+        last = max({*vocabulary.classes[list(used)].tolist(), NOTHING} - {VOID})
+        live = vocabulary.numbers
+        return tuple(
+            name * (live.get(name) == n) for n, name in enumerate(vocabulary.names[: last + 1])
+        )
+
+    @cached_property
+    def _numbers(self) -> Ints:
+        """Of each of the model's words, and then of UNLABELLED."""
+        numbers = self.dataset.tagging.numbers
+        return self.vocabulary.classes[
+            [*(numbers[w] for w in self.prediction.model.words), NOTHING]
+        ]
+
+    @cached_property
+    def _model_regions(self) -> tuple[Ints, Floats]:
+        return self._of_model(*self.prediction.regions(self.options.aligned))
+
+    def _of_model(self, words: Ints, confidence: Floats) -> tuple[Ints, Floats]:
+        numbers = self._numbers.take(words)
+        if self.options.threshold:
+            numbers[(confidence < self.options.threshold) & (numbers != NOTHING)] = VOID
+        return numbers, confidence

@@ -1,35 +1,47 @@
-"""A fitted model, applied to a project."""
+"""A fitted model, applied to a data set."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import sparse
 
-from lexiview.arrays import Floats, Ints
+from lexiview.arrays import Bools, Floats, Ints
 from lexiview.caching import cached_property
-from lexiview.evaluation.holdout import annotate, word_metrics
+from lexiview.evaluation.holdout import Evaluation, annotate, evaluate, word_metrics
 from lexiview.models import catalogue
-from lexiview.models.interface import UNLABELLED, Model, RegionLabels, Settings
+from lexiview.models.interface import UNLABELLED, Model, Settings
 from lexiview.models.scoring import WordMetrics
 from lexiview.models.table import TableModel
-from lexiview.pipeline.project import Project
+from lexiview.pipeline.dataset import Dataset
+from lexiview.pipeline.fitting import fit
 from lexiview.progress import Progress, silent
 
 _CHUNK = 512
 
 
 @dataclass(frozen=True, eq=False)
+class _Regions:
+    """Filled in as images are labelled."""
+
+    words: Ints
+    confidence: Floats
+    done: Bools
+
+
+@dataclass(frozen=True, eq=False)
 class Prediction:
     """What a model says, before any correction. The costly parts are computed on first use."""
 
-    project: Project
+    dataset: Dataset
     settings: Settings
     model: Model
-    _parts: dict[str, tuple[Ints, Floats]] = field(default_factory=dict, repr=False)
+    _regions: dict[str, _Regions] = field(default_factory=dict, init=False, repr=False)
+    _annotations: list[tuple[Ints, Floats]] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
-    def of(cls, project: Project, settings: Settings, progress: Progress = silent) -> "Prediction":
-        settings = project.resolve(settings)
-        return cls(project, settings, project.fit_with(settings, progress))
+    def of(cls, dataset: Dataset, settings: Settings, progress: Progress = silent) -> "Prediction":
+        settings = dataset.resolve(settings)
+        return cls(dataset, settings, fit(dataset, settings, progress))
 
     @property
     def kind(self) -> catalogue.Kind:
@@ -43,58 +55,82 @@ class Prediction:
     def table_model(self) -> TableModel | None:
         return self.model if isinstance(self.model, TableModel) else None
 
+    def scoring_model(self, progress: Progress = silent) -> Model:
+        """The model that scores come from, which never saw a test image."""
+        scoring = self.dataset.scoring
+        return self.model if scoring is self.dataset else fit(scoring, self.settings, progress)
+
     @cached_property
     def metrics(self) -> WordMetrics:
-        return word_metrics(self.model, self.project.holdout)
+        return word_metrics(self.scoring_model(), self.dataset.holdout)
+
+    def evaluate(self, progress: Progress = silent) -> Evaluation:
+        model = self.scoring_model(progress)
+        return evaluate(model, self.dataset.holdout, self.kind.labels_regions, progress)
 
     def annotations(self, progress: Progress = silent) -> tuple[Ints, Floats]:
         """Every image's five best words, found without its keywords, and their scores."""
-        if "annotations" not in self._parts:
-            self._parts["annotations"] = annotate(self.model, self.project.images, progress)
-        return self._parts["annotations"]
+        if not self._annotations:
+            self._annotations.append(annotate(self.model, self.dataset.images, progress))
+        return self._annotations[0]
 
-    def annotation(self, image: int) -> tuple[Ints, Floats]:
-        """The same for one image, without computing the rest."""
-        words, scores = annotate(self.model, self.project.images.take(np.array([image])))
-        return words[0][words[0] >= 0], scores[0][words[0] >= 0]
+    def annotation(self, image: int) -> list[str]:
+        """The words for one image, without computing the rest."""
+        words = annotate(self.model, self.dataset.images.take(np.array([image])))[0][0]
+        return [self.model.words[word] for word in words if word >= 0]
 
     def region_scores(self, image: int) -> Floats:
         """(the image's regions, words)."""
-        return self.model.region_scores(self.project.images.take(np.array([image])))
+        return self.model.region_scores(self.dataset.images.take(np.array([image])))
 
     def region_words(self, image: int, region: int, count: int) -> list[tuple[str, float]]:
         """The best words and scores for one of an image's regions, whatever its keywords."""
         scores, model = self.region_scores(image)[region], self.table_model
         keys = [-scores]
         if model and model.precedence is not None:
-            blobs = self.project.analysis.blobs[self.project.images.starts[image] + region]
+            blobs = self.dataset.analysis.blobs[self.dataset.images.starts[image] + region]
             keys.insert(0, -model.precedence[:, blobs[blobs >= 0]].sum(axis=1))
         best = np.lexsort(keys)[:count]
         return [(self.model.words[word], float(scores[word])) for word in best if scores[word] > 0]
 
     def has_regions(self, aligned: str) -> bool:
         """Whether `regions` would return at once."""
-        return aligned in self._parts
+        return aligned in self._regions and bool(self._regions[aligned].done.all())
 
-    def regions(self, aligned: str = "none", progress: Progress = silent) -> RegionLabels:
-        """Every region's label, with `none`, `train` or `all` images aligned to their keywords."""
-        if aligned not in self._parts:
-            self._parts[aligned] = self._label(aligned, progress)
-        return RegionLabels(*self._parts[aligned])
+    def regions(self, aligned: str = "none", progress: Progress = silent) -> tuple[Ints, Floats]:
+        """Every region's word and confidence, with `none`, `train` or `all` images aligned."""
+        found = self.label(aligned, None, progress)
+        return found.words, found.confidence
 
-    def _label(self, aligned: str, progress: Progress) -> tuple[Ints, Floats]:
-        images, count = self.project.images, len(self.project.images.areas)
-        words, confidence = np.full(count, UNLABELLED, np.int32), np.zeros(count, np.float32)
-        if not self.kind.labels_regions:
-            return words, confidence
-        keywords = None if aligned == "none" else self.project.keyword_matrix
-        if aligned == "train":
-            keywords = self.project.training_keyword_matrix
+    def of_image(self, image: int, aligned: str) -> tuple[Ints, Floats]:
+        """The same for one image."""
+        found, span = self._regions.get(aligned), self.dataset.span(image)
+        if not (found and found.done[image]):
+            found = self.label(aligned, np.array([image]))
+        return found.words[span], found.confidence[span]
+
+    def label(self, aligned: str, wanted: Ints | None, progress: Progress = silent) -> _Regions:
+        """Label those of the wanted images, or of all, that are not yet labelled."""
+        dataset, images, count = self.dataset, self.dataset.images, len(self.dataset.images.areas)
+        found = self._regions.get(aligned) or self._regions.setdefault(
+            aligned,
+            _Regions(
+                np.full(count, UNLABELLED, np.int32),
+                np.zeros(count, np.float32),
+                np.full(len(images), not self.kind.labels_regions),
+            ),
+        )
+        due = np.flatnonzero(~found.done) if wanted is None else wanted[~found.done[wanted]]
         # Reading features is slow enough to need progress. A table labels everything at once.
-        for rows, chunk in images.chunks(_CHUNK if self.kind.needs_features else len(images)):
-            progress("Labelling regions", rows.start, len(images))
-            given = keywords if keywords is None or chunk is images else keywords[rows]
-            labels = self.model.label_regions(chunk, given)
-            place = slice(images.starts[rows.start], images.starts[rows.stop])
-            words[place], confidence[place] = labels.words, labels.confidence
-        return words, confidence
+        step = _CHUNK if self.kind.needs_features else len(images)
+        for start in range(0, len(due), step):
+            progress("Labelling regions", start, len(due))
+            chunk, keywords = due[start : start + step], dataset.held_to(aligned)
+            whole = wanted is None and len(chunk) == len(images)
+            if keywords is not None and not whole:
+                keywords = sparse.csr_array(keywords[chunk])
+            labels = self.model.label_regions(images if whole else images.take(chunk), keywords)
+            regions = slice(None) if whole else images.regions_of(chunk)
+            found.words[regions], found.confidence[regions] = labels.words, labels.confidence
+            found.done[chunk] = True
+        return found

@@ -1,51 +1,47 @@
 """Copying a project elsewhere, and finding its photos again."""
 
 import os
-import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+import time
 from pathlib import Path
 
 from lexiview.errors import LexiViewError
-from lexiview.pipeline.project import Project
-from lexiview.store.database import claim, connect, read_meta, write_meta
-from lexiview.store.images import located, relative_to
+from lexiview.files import replacing
+from lexiview.pipeline.dataset import Dataset
+from lexiview.store.database import ProjectFile, copy_database, write_meta
+from lexiview.store.images import respell
+from lexiview.store.lock import claim
 
 _PROBES = 20
 
 
-def save_as(source: Path, destination: Path) -> None:
-    """Copy a project, with its paths respelt so that they still lead to the same photos."""
-    source, destination = source.resolve(), destination.resolve()
-    if source == destination:
+def save_as(source: ProjectFile, destination: Path, chosen: bool = True) -> None:
+    """Copy a project, with its paths respelt so that they still lead to the same photos.
+
+    A copy that the user has `chosen` to make is the one that its source opens from then on.
+    """
+    if source.path == (destination := destination.resolve()):
         return
     lock = claim(destination)
-    working = destination.with_name(f".{destination.name}.{os.getpid()}.saving")
     try:
-        with connect(source) as original, closing(sqlite3.connect(working)) as copy:
-            original.backup(copy)
-        _respell(working, lambda stored: located(source.parent, stored))
-        working.replace(destination)
-    except (OSError, LexiViewError) as error:
-        cause = error.__cause__ or error
-        raise LexiViewError(f"{destination}: the copy could not be written ({cause}).") from error
+        with replacing(destination) as draft:
+            copy_database(source, draft)
+            respell(copy := ProjectFile(destination, draft), source.located)
+            with copy.connect() as database:
+                write_meta(database, worked=time.time() if chosen else None)
     finally:
         lock.release()
-        if working.exists():
-            working.unlink()
 
 
-def missing_photos(project: Project) -> list[int]:
-    """Those of a few images, spread through the source, whose photos are not where they were."""
-    count = int((~project.listing.added).sum())
-    probes = range(0, count, max(1, count // _PROBES))
-    return [row for row in probes if (path := project.photo_path(row)) and not path.exists()]
+def missing_photos(dataset: Dataset) -> list[Path]:
+    """Those of a few photos, spread through the source, that are not where they were."""
+    count = int((~dataset.listing.added).sum()) * dataset.has_photos
+    paths = map(dataset.album.path, range(0, count, max(1, count // _PROBES)))
+    return [path for path in paths if not path.exists()]
 
 
-def find_photos(project: Project, folder: Path) -> None:
+def find_photos(dataset: Dataset, folder: Path) -> None:
     """Point the project at `folder`: the photos' new folder, or any above it that moved too."""
-    lost = [path for row in missing_photos(project) if (path := project.photo_path(row))]
-    if not lost:
+    if not (lost := missing_photos(dataset)):
         return
 
     def found_under(old: Path) -> int:
@@ -55,18 +51,9 @@ def find_photos(project: Project, folder: Path) -> None:
     if not found_under(old):
         raise LexiViewError(f"{folder}: {lost[0].name} is not in this folder or below it.")
 
-    def moved(stored: str) -> Path:
-        path = located(project.path.parent, stored)
-        candidate = located(folder, os.path.relpath(path, old))
+    def moved(stored: str | bytes) -> Path:
+        path = dataset.file.located(stored)
+        candidate = Path(os.path.normpath(folder / os.path.relpath(path, old)))
         return candidate if not path.exists() and candidate.exists() else path
 
-    _respell(project.path, moved)
-
-
-def _respell(path: Path, locate: Callable[[str], Path]) -> None:
-    relative = relative_to(path.parent)
-    with connect(path) as database:
-        database.create_function("respelt", 1, lambda stored: stored and relative(locate(stored)))
-        database.execute("UPDATE images SET photo = respelt(photo), mask = respelt(mask)")
-        sources = read_meta(database)["sources"]
-        write_meta(database, sources=[relative(locate(source)) for source in sources])
+    respell(dataset.file, moved)

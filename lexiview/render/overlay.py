@@ -81,7 +81,7 @@ class Stencil:
         own, other = (np.append(np.arange(count), part) - 1 for part in np.divmod(pairs, count))
         return cls(regions, codes, own, other)
 
-    def paint(self, tints: Tints, fill: float, selected: int | None = None) -> Pixels:
+    def paint(self, tints: Tints, fill: float, selected: Sequence[int] = ()) -> Pixels:
         """(height, width, 4) premultiplied RGBA. A `fill` of 0 draws outlines alone."""
         # Each array gains a last item for the pixels of no region, which are numbered -1.
         groups = np.append(tints.groups, -1)
@@ -95,11 +95,11 @@ class Stencil:
         if tints.lit is not None:
             table[~np.append(tints.lit, False)[self.own]] = 0, 0, 0, 0.55
             table[self.own < 0] = 0, 0, 0, 0.7
-        if selected is not None:
-            rim, inside = self.own != self.beside, self.own == selected
+        if len(selected):
+            inside, across = np.isin(self.own, selected), np.isin(self.beside, selected)
             table[inside & painted, :, 3] = np.minimum(table[inside & painted, :, 3] + 0.15, 1)
-            table[rim & inside] = 255, 255, 255, 1
-            table[rim & (self.beside == selected)] = 0, 0, 0, 0.8
+            table[inside & ~across] = 255, 255, 255, 1
+            table[across & ~inside] = 0, 0, 0, 0.8
         table[..., :3] *= table[..., 3:]
         table[..., 3] *= 255
         packed = table.round().astype(np.uint8).view(np.uint32).ravel()

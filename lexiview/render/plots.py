@@ -5,14 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from lexiview.arrays import Floats, Ints
+from lexiview.arrays import Ints
+from lexiview.document.vocabulary import Vocabulary
 from lexiview.evaluation.holdout import RECALL_LEVELS, Evaluation
 from lexiview.evaluation.sweeps import Stage
-from lexiview.models.scoring import WordMetrics, common_words
-from lexiview.pipeline.colours import hex_colour, series_colours, word_colours
+from lexiview.models.scoring import common_words
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.project import Project
+from lexiview.pipeline.results import Sweep
 from lexiview.render.charts import HeatMap, Plot, Series
+from lexiview.render.colours import series_colours, word_colours
 
 METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "n_plus": "N+", "map": "mAP"}
 _LINES: tuple[Literal["solid", "dashed", "dotted"], ...] = ("solid", "dashed", "dotted")
@@ -22,15 +23,15 @@ _BY_FREQUENCY = "Words, most frequent first"
 
 def word_frequency(prediction: Prediction) -> Plot:
     """Figure 1, with each word's share of the test images' predicted words beside it."""
-    project, predicted = prediction.project, prediction.metrics.predicted
-    frequency = project.training.frequency
+    dataset, predicted = prediction.dataset, prediction.metrics.predicted
+    frequency = dataset.training.frequency
     (colour,) = _colours([prediction])
     caption = f"Predicted by {prediction.caption}"
     series = [
         Series("Training keywords", 100 * frequency / frequency.sum(), _GREY),
         Series(caption, 100 * predicted / max(predicted.sum(), 1), colour),
     ]
-    return _over_words("Word frequency", _BY_FREQUENCY, "Share (%)", project.words, series)
+    return _over_words("Word frequency", _BY_FREQUENCY, "Share (%)", dataset.words, series)
 
 
 def dominant_blobs(predictions: Sequence[Prediction]) -> Plot:
@@ -40,7 +41,7 @@ def dominant_blobs(predictions: Sequence[Prediction]) -> Plot:
         for prediction, colour in zip(predictions, _colours(predictions), strict=True)
         if (model := prediction.table_model)
     ]
-    words = predictions[0].project.words
+    words = predictions[0].dataset.words
     return _over_words("Dominant blobs per word", _BY_FREQUENCY, "Dominant blobs", words, series)
 
 
@@ -56,15 +57,13 @@ def per_word(predictions: Sequence[Prediction], words: Ints, metric: str) -> Plo
         Series(prediction.caption, getattr(prediction.metrics, metric)[words], colour)
         for prediction, colour in zip(predictions, _colours(predictions), strict=True)
     ]
-    names = [predictions[0].project.words[word] for word in words]
+    names = [predictions[0].dataset.words[word] for word in words]
     return _over_words(f"{METRICS[metric]} by word", "", METRICS[metric], names, series)
 
 
-def alpha_sweep(
-    project: Project, points: Sequence[tuple[float, WordMetrics]], metric: str, alpha: float | None
-) -> Plot:
+def alpha_sweep(sweep: Sweep, metric: str, alpha: float | None) -> Plot:
     """Figure 5: RTM's `precision`, `recall` or `n_plus` over α, common and rare words apart."""
-    common = common_words(project.training.frequency)
+    common = common_words(sweep.dataset.training.frequency)
     groups = {
         "All": None,
         f"{common.sum()} common": common,
@@ -72,14 +71,18 @@ def alpha_sweep(
     }
     series = [
         Series(
-            name, np.array([getattr(m.summary(among), metric) for _, m in points]), colour, style
+            name,
+            np.array([getattr(m.summary(among), metric) for m in sweep.metrics]),
+            colour,
+            style,
         )
         for (name, among), colour, style in zip(
             groups.items(), series_colours(["rtm", "tm", "ntm"]), _LINES, strict=True
         )
     ]
-    alphas = np.array([stop for stop, _ in points])
-    return Plot(f"{METRICS[metric]} over α", "α", METRICS[metric], alphas, series, marker=alpha)
+    return Plot(
+        f"{METRICS[metric]} over α", "α", METRICS[metric], sweep.alphas, series, marker=alpha
+    )
 
 
 def convergence(
@@ -126,20 +129,17 @@ def recall_precision(runs: Sequence[tuple[str, str, Evaluation]]) -> Plot:
     return Plot("Precision over recall", "Recall", "Precision", RECALL_LEVELS, series)
 
 
-def blob_over_alpha(
-    project: Project, blob: int, columns: Sequence[tuple[float, Floats]], alpha: float | None
-) -> Plot:
-    """How a blob's leading words change under RTM, from its column of the table at each α."""
-    values = np.stack([column for _, column in columns])
+def blob_over_alpha(sweep: Sweep, vocabulary: Vocabulary, blob: int, alpha: float | None) -> Plot:
+    """How a blob's leading words change under RTM."""
+    values = np.array([table[:, blob] for table in sweep.tables], float)
     leading = np.argsort(-values.max(axis=0), kind="stable")[:4]
-    names = [project.words[word] for word in leading]
-    colours = word_colours(project, names)
+    names = [sweep.dataset.words[word] for word in leading]
+    colours = word_colours(vocabulary, names)
     series = [
-        Series(names[n], values[:, word], hex_colour(colours[n]), _LINES[n % 3])
+        Series(names[n], values[:, word], colours[n], _LINES[n % 3])
         for n, word in enumerate(leading)
     ]
-    alphas = np.array([stop for stop, _ in columns])
-    return Plot(f"Blob {blob} over α", "α", "p(word | blob)", alphas, series, marker=alpha)
+    return Plot(f"Blob {blob} over α", "α", "p(word | blob)", sweep.alphas, series, marker=alpha)
 
 
 def heat_map(prediction: Prediction) -> HeatMap:

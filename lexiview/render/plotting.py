@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from lexiview.arrays import Ints
-from lexiview.pipeline.colours import ramp
 from lexiview.render.charts import HeatMap, Plot
+from lexiview.render.colours import ramp
 
 WIDTH = 6.5
 """Inches."""

@@ -15,9 +15,9 @@ from PIL import Image
 from lexiview.arrays import Ints, Pixels
 from lexiview.errors import LexiViewError
 from lexiview.files import replacing
-from lexiview.pipeline.colours import INK, PLATE
 from lexiview.render import painting
 from lexiview.render.charts import Chart, HeatMap, Plot, Sheet
+from lexiview.render.colours import INK, PLATE
 from lexiview.render.fonts import USUAL, font_of
 from lexiview.render.overlay import Tints
 from lexiview.render.plotting import STYLE, heat_map_figure, plot_figure

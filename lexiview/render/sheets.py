@@ -7,9 +7,11 @@ import numpy as np
 from lexiview.arrays import Floats
 from lexiview.evaluation.comparison import Compared, recalled_union
 from lexiview.models import catalogue
+from lexiview.models.scoring import WordMetrics
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.project import Project
+from lexiview.pipeline.results import Results
 from lexiview.render.charts import Cell, Sheet
 from lexiview.render.plots import METRICS
 
@@ -18,12 +20,13 @@ _REGION_METRICS = {"pixel_accuracy": "Pixel acc.", "class_accuracy": "Class acc.
 
 def paper_table(predictions: Sequence[Prediction]) -> Sheet:
     """Table 1 of Kang, Jin and Chai."""
-    union = recalled_union([prediction.metrics for prediction in predictions])
-    summaries = [prediction.metrics.summary(union) for prediction in predictions]
-    rows: list[list[Cell]] = [
-        [prediction.caption, summary.n_plus, summary.recall, summary.precision]
-        for prediction, summary in zip(predictions, summaries, strict=True)
-    ]
+    return _paper_table([(prediction.caption, prediction.metrics) for prediction in predictions])
+
+
+def _paper_table(named: Sequence[tuple[str, WordMetrics]]) -> Sheet:
+    union = recalled_union([metrics for _, metrics in named])
+    summaries = [(caption, metrics.summary(union)) for caption, metrics in named]
+    rows: list[list[Cell]] = [[name, s.n_plus, s.recall, s.precision] for name, s in summaries]
     note = (
         f"The first paper's convention: means over the union of the {union.sum()} words "
         "that any of these models gets right."
@@ -33,17 +36,17 @@ def paper_table(predictions: Sequence[Prediction]) -> Sheet:
 
 def examples(predictions: Sequence[Prediction], images: Sequence[int]) -> Sheet:
     """Table 2 of Kang, Jin and Chai: each model's five words for a few images."""
-    project = predictions[0].project
+    dataset = predictions[0].dataset
 
     def words(prediction: Prediction, image: int) -> str:
-        predicted = [project.words[word] for word in prediction.annotation(image)[0]]
-        return ", ".join(word + " ✓" * (word in project.keywords[image]) for word in predicted)
+        predicted = prediction.annotation(image)
+        return ", ".join(word + " ✓" * (word in dataset.keywords[image]) for word in predicted)
 
     rows = [
         [
-            project.names[image],
+            dataset.names[image],
             *(words(prediction, image) for prediction in predictions),
-            ", ".join(project.keywords[image]),
+            ", ".join(dataset.keywords[image]),
         ]
         for image in images
     ]
@@ -51,55 +54,59 @@ def examples(predictions: Sequence[Prediction], images: Sequence[int]) -> Sheet:
     return Sheet("Table 2: example annotations", header, rows, "✓ marks a word that is a keyword.")
 
 
-def example_images(project: Project, seed: int = 0) -> list[int]:
+def example_images(dataset: Dataset, seed: int = 0) -> list[int]:
     """Five test images, drawn at random."""
-    return sorted(np.random.default_rng(seed).permutation(project.test_rows)[:5].tolist())
+    return sorted(np.random.default_rng(seed).permutation(dataset.test_images)[:5].tolist())
 
 
 def word_table(prediction: Prediction, average_precision: Floats | None) -> Sheet:
     """A row for each word. NaN stands where a figure does not apply, or is not ready."""
-    project, metrics, model = prediction.project, prediction.metrics, prediction.table_model
-    blank = np.full(len(project.words), np.nan)
+    dataset, metrics, model = prediction.dataset, prediction.metrics, prediction.table_model
+    blank = np.full(len(dataset.words), np.nan)
     columns = {
-        "Freq": project.training.frequency,
+        "Freq": dataset.training.frequency,
         "Blobs": model.dominant_blobs if model else blank,
         "Pred": metrics.predicted,
         "P": np.where(metrics.scored, metrics.precision, blank),
         "R": np.where(metrics.scored, metrics.recall, blank),
         "AP": blank if average_precision is None else average_precision,
     }
-    rows = list(zip(project.words, *(column.tolist() for column in columns.values()), strict=True))
+    rows = list(zip(dataset.words, *(column.tolist() for column in columns.values()), strict=True))
     return Sheet(f"Words: {prediction.caption}", ["Word", *columns], rows)
 
 
 def regions(labels: Labels, image: int) -> Sheet:
     """The regions of one image, as its overlay shows them."""
-    project, span = labels.project, labels.span(image)
+    dataset, span = labels.dataset, labels.dataset.span(image)
     rows: list[list[Cell]] = [
         [
             region - span.start,
-            labels.words[word] if (word := labels.region_words[region]) >= 0 else "",
-            float(labels.confidence[region]),
-            " ".join(map(str, project.analysis.blobs[region])),
-            float(project.images.areas[region]),
-            int(labels.corrected[region]),
+            labels.vocabulary.names[labels.regions.words[region]],
+            float(labels.regions.confidence[region]),
+            " ".join(map(str, dataset.analysis.blobs[region])),
+            float(dataset.images.areas[region]),
+            int(labels.regions.corrected[region]),
         ]
         for region in range(span.start, span.stop)
     ]
     header = ["region", "word", "confidence", "blob", "area", "corrected"]
-    return Sheet(project.names[image], header, rows)
+    return Sheet(dataset.names[image], header, rows)
 
 
-def results(
-    project: Project, runs: Sequence[Compared], models: Sequence[str], intervals: bool = True
-) -> Sheet:
-    """Runs side by side. `models` names the model of each."""
+def paper_results(results: Results) -> Sheet:
+    """Table 1, of these runs."""
+    return _paper_table([(caption, scores.words) for _, caption, scores in results.series()])
+
+
+def results(results: Results, intervals: bool = True) -> Sheet:
+    """Runs side by side."""
+    dataset, runs = results.dataset, results.compared(intervals)
     figures = [run.evaluation.figures() for run in runs]
     of_regions = [key for key in _REGION_METRICS if any(key in row for row in figures)]
     tested = ("f1", "map") if intervals and len(runs) > 1 else ()
     marks = [
-        " †" * (catalogue.kind_of(model).uses_order and not project.keywords_are_ordered)
-        for model in models
+        " †" * (catalogue.kind_of(model).uses_order and not dataset.keywords_are_ordered)
+        for model, _, _ in results.series()
     ]
 
     def cell(run: Compared, key: str, value: float) -> Cell:
@@ -125,7 +132,7 @@ def results(
     ]
     header = ["Run", *METRICS.values(), *(f"p ({METRICS[key]})" for key in tested)]
     header += [_REGION_METRICS[key] for key in of_regions]
-    note = f"{len(project.test_rows):,} test images, five words each;"
+    note = f"{len(dataset.test_images):,} test images, five words each;"
     note += f" means over {figures[0]['words']} words."
     if intervals:
         note += " Brackets are 95% bootstrap intervals over words."

@@ -1,14 +1,25 @@
 """An image as it is shown: its photo and regions, or tiles where a corpus has only blobs."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
-from lexiview.arrays import Bools, Floats, Ints, Pixels
-from lexiview.pipeline.colours import blob_colours, ramp
+from lexiview.arrays import Array, Bools, Floats, Ints, Pixels
+from lexiview.document.masks import (
+    DRAFTED,
+    NOTHING,
+    UNDECIDED,
+    VOID,
+    Mask,
+    Size,
+    objects_of,
+    words_of,
+)
+from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
-from lexiview.pipeline.project import Project
+from lexiview.render.colours import blob_colours, ramp
 from lexiview.render.overlay import Tints
 from lexiview.vision.resize import resize_regions
 
@@ -16,18 +27,18 @@ _BLANK = 128
 CORRECTED_MARK = "✎"
 
 
-def shown_size(project: Project, image: int, long_side: int) -> tuple[int, int]:
+def shown_size(dataset: Dataset, image: int, long_side: int) -> tuple[int, int]:
     """(width, height) of an image scaled, up or down, to this long side."""
-    width, height = project.listing.sizes[image].tolist() if project.has_photos else (3, 2)
+    width, height = dataset.listing.size(image) if dataset.has_photos else (3, 2)
     scale = long_side / max(width, height)
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
-def shown_pixels(project: Project, image: int, size: tuple[int, int]) -> Pixels:
+def shown_pixels(dataset: Dataset, image: int, size: tuple[int, int]) -> Pixels:
     """(height, width, 3): the photo at exactly this size, or plain grey if there is none."""
-    if not project.has_photos:
+    if not dataset.has_photos:
         return blank(size)
-    photo = Image.fromarray(project.photo(image, max(size)))
+    photo = Image.fromarray(dataset.album.photo(image, max(size)))
     return np.asarray(photo.resize(size, Image.Resampling.BICUBIC))
 
 
@@ -35,12 +46,42 @@ def blank(size: tuple[int, int]) -> Pixels:
     return np.full((*size[::-1], 3), _BLANK, np.uint8)
 
 
-def shown_regions(project: Project, image: int, size: tuple[int, int]) -> Ints:
-    """(height, width): each pixel's region within the image, or -1."""
-    if project.has_photos:
-        return resize_regions(project.regions(image), size)
-    starts = project.images.starts
-    return _tiles(int(starts[image + 1] - starts[image]), size)
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """An image cut along its regions and along its mask, so that each piece has one label."""
+
+    image: int
+    map: Ints
+    """(height, width): each pixel's piece, or -1."""
+    regions: Ints
+    """(pieces,): the region within the image, or -1."""
+    given: Ints
+    """(pieces,): the label in the mask."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, image: int, mask: Mask | None, size: Size) -> "Pieces":
+        span = dataset.span(image)
+        regions = np.arange(span.stop - span.start)
+        given = np.full(len(regions), UNDECIDED)
+        if not dataset.has_photos:
+            given = mask.runs.at(regions) if mask else given
+            return cls(image, _tiles(len(regions), size), regions, given)
+        # Cut at no more than the original's size, so that the pixels are those of an export.
+        cut = min(size, dataset.listing.size(image), key=max)
+        pieces = resize_regions(dataset.album.regions(image), cut)
+        if mask:
+            runs = mask.runs
+            labels, which = np.unique(runs.values, return_inverse=True)
+            cells = (pieces.astype(np.int32) + 1) * len(labels) + runs.having(which).array(cut)
+            used = np.bincount(cells.ravel()) > 0
+            pieces = (np.cumsum(used) - 1).astype(np.int32).take(cells)
+            regions, which = np.divmod(np.flatnonzero(used), len(labels))
+            regions, given = regions - 1, labels[which]
+        return cls(image, resize_regions(pieces, size), regions, given)
+
+    def having(self, values: Array, otherwise: float) -> Array:
+        """(pieces,), from a value for each of the image's regions."""
+        return np.asarray(np.append(values, otherwise)[self.regions])
 
 
 def _tiles(count: int, size: tuple[int, int]) -> Ints:
@@ -57,27 +98,30 @@ def _tiles(count: int, size: tuple[int, int]) -> Ints:
     return regions
 
 
-def word_tints(labels: Labels, image: int) -> Tints:
-    span = labels.span(image)
-    words, corrected = labels.region_words[span], labels.corrected[span]
+def word_tints(labels: Labels, pieces: Pieces) -> Tints:
+    """Corrections are hatched and marked until their image is reviewed."""
+    image, dataset, vocabulary = pieces.image, labels.dataset, labels.vocabulary
+    decided = labels.decide(image, pieces.regions, pieces.given)
+    words, things = words_of(decided.labels), objects_of(decided.labels)
+    words[words == VOID] = NOTHING
+    marked = decided.corrected & (not labels.document.of(image).reviewed)
     texts = [
-        f"{labels.words[word]}{f' {CORRECTED_MARK}' * mark}" if word >= 0 else ""
-        for word, mark in zip(words.tolist(), corrected.tolist(), strict=True)
+        f"{vocabulary.names[word]}{f' {CORRECTED_MARK}' * mark}" if word else ""
+        for word, mark in zip(words.tolist(), marked.tolist(), strict=True)
     ]
-    groups = np.where(words >= 0, 2 * words + corrected, -1)
-    if not labels.project.has_photos:
-        blobs = labels.project.analysis.blobs[span, 0].tolist()
+    things *= (things != DRAFTED) & ~np.isin(words, vocabulary.stuff)
+    groups = np.where(words > 0, (words.astype(np.int64) << 17) + 2 * things + marked, -1)
+    if not dataset.has_photos:
+        blobs = dataset.analysis.blobs[dataset.span(image), 0].tolist()
         texts = [f"{text or '–'}\nblob {blob}" for text, blob in zip(texts, blobs, strict=True)]
         groups = np.arange(len(words))
-    colours = np.where(words[:, None] >= 0, labels.colours[words], np.uint8(_BLANK + 40))
-    return Tints(colours, groups, corrected, texts)
+    colours = np.where(words[:, None] > 0, vocabulary.colours[words], np.uint8(_BLANK + 40))
+    return Tints(colours, groups, marked, texts)
 
 
-def blob_tints(labels: Labels, image: int) -> Tints:
-    span = labels.span(image)
-    blobs = labels.project.analysis.blobs[span, 0]
-    texts = [f"blob {blob}" for blob in blobs.tolist()]
-    return Tints(blob_colours(blobs), blobs, labels.corrected[span], texts)
+def blob_tints(dataset: Dataset, pieces: Pieces, corrected: Bools) -> Tints:
+    blobs = pieces.having(dataset.analysis.blobs[dataset.span(pieces.image), 0], -1)
+    return Tints(blob_colours(blobs), blobs, corrected, [f"blob {b}" for b in blobs.tolist()])
 
 
 def magnitude_tints(values: Floats, corrected: Bools, texts: list[str]) -> Tints:

@@ -1,12 +1,10 @@
 """An analysis: one recipe's regions and blobs for every image of a project."""
 
-import hashlib
 import json
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
-
-import numpy as np
 
 from lexiview.arrays import Array, Floats, Ints
 from lexiview.store.database import pack, unpack
@@ -34,12 +32,12 @@ class Analysis:
     """The descriptions of the training images that shaped the codebook."""
     overlaps: Ints
     """(n, 4): image, its region (or -1 for none), class and pixel count, from test masks."""
-    digest: str = ""
-    """Of everything above that a fit can depend on. Set when read from a file."""
+    version: int = 1
+    """Of the algorithm that made the regions and features."""
 
 
 def analysis_name(recipe: Recipe) -> str:
-    """Recipes that give the same regions and features share a name, and so their corrections."""
+    """Recipes that give the same regions and features share a name."""
     parts = [recipe.features]
     if recipe.regions != Recipe(recipe.features).resolved().regions:
         parts.append(str(recipe.regions))
@@ -53,8 +51,8 @@ def analysis_names(database: sqlite3.Connection) -> tuple[str, ...]:
 
 
 def read_analysis(database: sqlite3.Connection, name: str) -> Analysis:
-    query = "SELECT recipe, digest, arrays FROM analyses WHERE name = ?"
-    recipe, digest, data = database.execute(query, [name]).fetchone()
+    query = "SELECT recipe, version, arrays FROM analyses WHERE name = ?"
+    recipe, version, data = database.execute(query, [name]).fetchone()
     arrays: dict[str, Any] = unpack(data)
     codebook = {
         key.removeprefix("codebook/"): arrays.pop(key)
@@ -62,23 +60,27 @@ def read_analysis(database: sqlite3.Connection, name: str) -> Analysis:
         if key.startswith("codebook/")
     }
     arrays["blob_count"] = int(arrays["blob_count"])
-    return Analysis(name, _recipe(recipe), codebook=codebook, digest=digest, **arrays)
+    return Analysis(name, _recipe(recipe), codebook=codebook, version=version, **arrays)
 
 
-def write_analysis(database: sqlite3.Connection, analysis: Analysis) -> None:
+def write_analyses(database: sqlite3.Connection, analyses: Sequence[Analysis]) -> None:
+    """Replace them all."""
+    database.execute("DELETE FROM analyses")
+    for analysis in analyses:
+        _write_analysis(database, analysis)
+
+
+def _write_analysis(database: sqlite3.Connection, analysis: Analysis) -> None:
     arrays = {
         field.name: getattr(analysis, field.name)
         for field in fields(analysis)
-        if field.name not in ("name", "recipe", "codebook", "digest")
+        if field.name not in ("name", "recipe", "codebook", "version")
     }
     arrays |= {f"codebook/{key}": value for key, value in analysis.codebook.items()}
-    digest = hashlib.sha256(f"{analysis.name} {analysis.blob_count}".encode())
-    for array in (analysis.starts, analysis.blobs, analysis.descriptions):
-        digest.update(np.ascontiguousarray(array, "<i8").tobytes())
     recipe = analysis.recipe and json.dumps(asdict(analysis.recipe))
     database.execute(
         "INSERT INTO analyses VALUES (?, ?, ?, ?)",
-        [analysis.name, recipe, digest.hexdigest(), pack(arrays)],
+        [analysis.name, recipe, analysis.version, pack(arrays)],
     )
 
 

@@ -1,25 +1,25 @@
 """The project file: one SQLite database. docs/formats.md describes its tables."""
 
-import hashlib
 import io
 import json
+import os
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from lexiview.arrays import Array
 from lexiview.errors import LexiViewError
-from lexiview.locations import data_folder
 
 SUFFIX = ".lexiview"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"LexV")
 
 _SCHEMA = f"""
@@ -28,71 +28,126 @@ PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE images (
-    position INTEGER PRIMARY KEY, name TEXT NOT NULL, keywords TEXT NOT NULL, split TEXT NOT NULL,
-    photo TEXT, time REAL, width INTEGER, height INTEGER, added INTEGER NOT NULL,
-    mask TEXT, shapes TEXT, credit TEXT
+    id INTEGER PRIMARY KEY, position INTEGER, content TEXT NOT NULL, name TEXT NOT NULL,
+    keywords TEXT NOT NULL, split TEXT NOT NULL, photo BLOB, time REAL, width INTEGER NOT NULL,
+    height INTEGER NOT NULL, dropped_from BLOB, mask BLOB, shapes TEXT, credit TEXT
 );
+CREATE TABLE words (number INTEGER PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE spellings (keyword TEXT PRIMARY KEY, word INTEGER NOT NULL);
+CREATE TABLE edits (image INTEGER PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE history (
+    step INTEGER PRIMARY KEY, title TEXT NOT NULL, undone INTEGER NOT NULL, rows TEXT NOT NULL
+);
+CREATE TABLE files (
+    digest TEXT PRIMARY KEY, stamp TEXT NOT NULL, content TEXT NOT NULL, width INTEGER NOT NULL,
+    height INTEGER NOT NULL
+);
+CREATE INDEX files_by_content ON files (content);
 CREATE TABLE descriptions (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, analysis TEXT NOT NULL, image TEXT NOT NULL,
-    stamp TEXT NOT NULL, digest TEXT NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
-    areas BLOB NOT NULL, summary BLOB NOT NULL, features BLOB NOT NULL, regions BLOB NOT NULL
+    id INTEGER PRIMARY KEY AUTOINCREMENT, analysis TEXT NOT NULL, version INTEGER NOT NULL,
+    content TEXT NOT NULL, areas BLOB NOT NULL, summary BLOB NOT NULL, features BLOB NOT NULL,
+    regions BLOB NOT NULL
 );
 CREATE TABLE analyses (
-    name TEXT PRIMARY KEY, recipe TEXT, digest TEXT NOT NULL, arrays BLOB NOT NULL
+    name TEXT PRIMARY KEY, recipe TEXT, version INTEGER NOT NULL, arrays BLOB NOT NULL
 );
-CREATE TABLE corrections (
-    analysis TEXT, image TEXT, region INTEGER, word TEXT NOT NULL,
-    PRIMARY KEY (analysis, image, region)
+CREATE TABLE fits (
+    key TEXT PRIMARY KEY, slow INTEGER NOT NULL, class TEXT NOT NULL, arrays BLOB NOT NULL
 );
-CREATE TABLE reviewed (
-    analysis TEXT, image TEXT, words TEXT NOT NULL, PRIMARY KEY (analysis, image)
-);
-CREATE TABLE renames (word TEXT PRIMARY KEY, name TEXT NOT NULL);
-CREATE TABLE fits (key TEXT PRIMARY KEY, class TEXT NOT NULL, arrays BLOB NOT NULL);
+CREATE TABLE refinements (description INTEGER, key TEXT, mask BLOB, PRIMARY KEY (description, key));
 COMMIT;
 """
 
 _DAMAGED = "the project file is damaged. Build it again under another name, or restore a copy"
-_READ_ONLY = "the file or its folder is read-only. Save the project elsewhere to change it"
+READ_ONLY = "the file or its folder is read-only. Save the project elsewhere to change it"
+_MISSING = "cannot be opened: it is missing, or its folder is read-only"
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: "this is not a LexiView project, or it is damaged",
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_FULL: "the disk is full. Nothing saved before is lost",
     sqlite3.SQLITE_IOERR: "the disk is full or failing. Nothing saved before is lost",
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened: it is missing, or its folder is read-only",
+    sqlite3.SQLITE_READONLY: READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: _MISSING,
     sqlite3.SQLITE_BUSY: "another program is writing to this project. Try again when it is done",
 }
 
 
-@contextmanager
-def connect(path: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
-    """One transaction on a connection of its own, so that any thread may call this."""
-    address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-    try:
-        with closing(sqlite3.connect(address, uri=True, timeout=10)) as database:
-            if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                database.executescript(_SCHEMA)
-            _check_format(path, database)
-            with database:
-                database.execute("BEGIN")
-                yield database
-    except sqlite3.Error as error:
-        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"{_DAMAGED} ({error})")
-        raise LexiViewError(f"{path}: {cause}.") from error
-    except (zipfile.BadZipFile, zlib.error, json.JSONDecodeError) as error:
-        raise LexiViewError(f"{path}: {_DAMAGED}.") from error
+class Outdated(Exception):
+    """A build has removed rows that were asked for."""
 
 
-def _check_format(path: Path, database: sqlite3.Connection) -> None:
-    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        raise LexiViewError(f"{path}: this is not a LexiView project.")
-    version = database.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT_VERSION:
-        raise LexiViewError(
-            f"{path}: saved in format {version} by a newer LexiView; this one reads up to "
-            f"{FORMAT_VERSION}. Upgrade LexiView to open it."
-        )
+@dataclass(frozen=True)
+class ProjectFile:
+    path: Path
+    """Resolved. Photos are found from its folder."""
+    stand_in: Path | None = None
+    """The file that is used in its place: an unfinished build, or a migrated copy."""
+    read_only: bool = False
+
+    @contextmanager
+    def connect(self, create: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction on a connection of its own, so that any thread may call this."""
+        path = self.stand_in or self.path
+        if not create and not path.is_file():
+            raise LexiViewError(f"{self.path}: {_MISSING}.")
+        try:
+            with closing(sqlite3.connect(path, timeout=10)) as database:
+                if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                    database.executescript(_SCHEMA)
+                self._check_format(database)
+                if self.read_only:
+                    database.execute("PRAGMA query_only = 1")
+                with database:
+                    database.execute("BEGIN")
+                    yield database
+        except Outdated:
+            raise LexiViewError(
+                f"{self.path}: its photos have changed in an update since it was opened. "
+                "Open it again."
+            ) from None
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            cause = _CAUSES.get(code, f"{_DAMAGED} ({error})")
+            raise LexiViewError(f"{self.path}: {cause}.") from error
+        except (zipfile.BadZipFile, zlib.error, json.JSONDecodeError) as error:
+            raise LexiViewError(f"{self.path}: {_DAMAGED}.") from error
+
+    def _check_format(self, database: sqlite3.Connection) -> None:
+        if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+            raise LexiViewError(f"{self.path}: this is not a LexiView project.")
+        if (version := format_of(database)) > FORMAT_VERSION:
+            raise LexiViewError(
+                f"{self.path}: saved in format {version} by a newer LexiView; this one reads up to "
+                f"{FORMAT_VERSION}. Upgrade LexiView to open it."
+            )
+
+    def located(self, stored: str | bytes) -> Path:
+        return Path(os.path.normpath(self.path.parent / os.fsdecode(stored)))
+
+    def speller(self) -> Callable[[Path], str]:
+        """A function that spells paths as this project stores them."""
+        folder = self.path.parent
+
+        @cache
+        def parent(path: Path) -> Path:
+            path = path.resolve()
+            # Windows has no relative path to another drive.
+            return Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path
+
+        # A folder that holds the project is spelt without its own name, which may change.
+        above = {folder, *folder.parents}
+        return lambda path: (
+            parent(path) if path in above else parent(path.parent) / path.name
+        ).as_posix()
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_writable(path: Path) -> bool:
+    """A superuser could write anyway, but a file that was marked read-only is meant to stay."""
+    return all(os.access(p, os.W_OK) and p.stat().st_mode & 0o222 for p in (path, path.parent))
 
 
 def read_meta(database: sqlite3.Connection) -> dict[str, Any]:
@@ -104,6 +159,11 @@ def write_meta(database: sqlite3.Connection, **values: object) -> None:
     database.executemany("REPLACE INTO meta VALUES (?, ?)", rows)
 
 
+def copy_database(source: ProjectFile, destination: Path) -> None:
+    with source.connect() as original, closing(sqlite3.connect(destination)) as copy:
+        original.backup(copy)
+
+
 def pack(arrays: Mapping[str, Any]) -> bytes:
     """Named arrays as NumPy's .npz."""
     buffer = io.BytesIO()
@@ -113,18 +173,3 @@ def pack(arrays: Mapping[str, Any]) -> bytes:
 
 def unpack(data: bytes) -> dict[str, Array]:
     return dict(np.load(io.BytesIO(data), allow_pickle=False))
-
-
-def path_key(path: Path) -> str:
-    """A short name that is the same for every spelling of a path."""
-    return hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
-
-
-def claim(path: Path) -> FileLock:
-    """Become the project's only editor until the lock is released, or the process ends."""
-    lock = FileLock(data_folder() / "locks" / f"{path_key(path)}.lock", thread_local=False)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise LexiViewError(f"{path}: another LexiView window or build is using it.") from None
-    return lock

@@ -7,7 +7,6 @@ long enough to stall the window.
 from contextlib import suppress
 from dataclasses import fields
 from importlib import import_module
-from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import Any
@@ -17,27 +16,27 @@ from scipy import sparse
 
 from lexiview.errors import LexiViewError
 from lexiview.models.interface import Model
-from lexiview.store.database import connect
+from lexiview.store.database import ProjectFile
 
 _KEPT = 6
 _LARGEST = 256 * 2**20
 _PACKAGE = "lexiview.models."
 
 
-def stored_fits(path: Path) -> set[str]:
-    with connect(path) as database:
+def stored_fits(file: ProjectFile) -> set[str]:
+    with file.connect() as database:
         return {key for (key,) in database.execute("SELECT key FROM fits")}
 
 
-def read_fit(path: Path, key: str, words: tuple[str, ...]) -> Model | None:
-    with TemporaryFile() as file, connect(path) as database:
+def read_fit(file: ProjectFile, key: str, words: tuple[str, ...]) -> Model | None:
+    with TemporaryFile() as spool, file.connect() as database:
         row = database.execute("SELECT class, rowid FROM fits WHERE key = ?", [key]).fetchone()
         if row is None:
             return None
         with database.blobopen("fits", "arrays", row[1], readonly=True) as blob:
-            copyfileobj(blob, file)
-        file.seek(0)
-        arrays = dict(np.load(file, allow_pickle=False))
+            copyfileobj(blob, spool)
+        spool.seek(0)
+        arrays = dict(np.load(spool, allow_pickle=False))
     module, _, name = row[0].rpartition(".")
     kind = getattr(import_module(_PACKAGE + module), name)
     if not issubclass(kind, Model):
@@ -47,7 +46,7 @@ def read_fit(path: Path, key: str, words: tuple[str, ...]) -> Model | None:
     return model
 
 
-def write_fit(path: Path, key: str, model: Model) -> None:
+def write_fit(file: ProjectFile, key: str, model: Model, slow: bool) -> None:
     """Keep a model if it is of a modest size and the file can be written; else do nothing."""
     values: dict[str, Any] = {
         field.name: getattr(model, field.name)
@@ -59,13 +58,18 @@ def write_fit(path: Path, key: str, model: Model) -> None:
     if sum(np.asarray(value).nbytes for value in values.values()) > _LARGEST:
         return
     kind = f"{type(model).__module__.removeprefix(_PACKAGE)}.{type(model).__name__}"
-    with suppress(LexiViewError, OSError), TemporaryFile() as file, connect(path) as database:
+    with suppress(LexiViewError, OSError), TemporaryFile() as spool, file.connect() as database:
         if database.execute("SELECT 1 FROM fits WHERE key = ?", [key]).fetchone():
             return
-        np.savez(file, **values)
-        insert = "INSERT INTO fits VALUES (?, ?, zeroblob(?))"
-        row = database.execute(insert, [key, kind, file.tell()]).lastrowid or 0
-        file.seek(0)
+        np.savez(spool, **values)
+        insert = "INSERT INTO fits VALUES (?, ?, ?, zeroblob(?))"
+        row = database.execute(insert, [key, slow, kind, spool.tell()]).lastrowid or 0
+        spool.seek(0)
         with database.blobopen("fits", "arrays", row) as blob:
-            copyfileobj(file, blob)
-        database.execute("DELETE FROM fits WHERE rowid <= ?", [row - _KEPT])
+            copyfileobj(spool, blob)
+        # Quick fits never push out a slow one.
+        database.execute(
+            "DELETE FROM fits WHERE rowid IN"
+            " (SELECT rowid FROM fits WHERE slow = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+            [slow, _KEPT],
+        )

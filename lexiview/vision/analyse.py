@@ -22,6 +22,17 @@ def long_side(recipe: Recipe) -> int:
     return learned.LONG_SIDE
 
 
+def version(recipe: Recipe) -> int:
+    """Rises whenever `describe` changes its result, so that old and new features never mix."""
+    if recipe.features == "classic":
+        from lexiview.vision.classic import describe as classic
+
+        return classic.VERSION
+    from lexiview.vision.learned import describe as learned
+
+    return learned.VERSION
+
+
 def prepare(recipe: Recipe, weights: Path | None, progress: Progress) -> None:
     """Do the slow set-up that `describe` needs: fetch and load a network, or compile kernels."""
     if recipe.features == "classic":

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lexiview.arrays import Floats, Ints
+from lexiview.document.masks import nearest
 
 _BLUR = np.array([1, 4, 6, 4, 1], np.float32) / 16
 _WINDOW = len(_BLUR) + 1
@@ -20,15 +21,11 @@ def resize_regions(regions: Ints, size: tuple[int, int]) -> Ints:
     width, height = size
     if regions.shape == (height, width):
         return regions
-    resized = regions.take(_nearest(regions.shape[1], width), axis=1)
-    resized = resized.take(_nearest(regions.shape[0], height), axis=0)
+    resized = regions.take(nearest(regions.shape[1], width), axis=1)
+    resized = resized.take(nearest(regions.shape[0], height), axis=0)
     if height >= regions.shape[0] and width >= regions.shape[1]:
         _smooth_borders(regions, resized)
     return resized
-
-
-def _nearest(old: int, new: int) -> Ints:
-    return (2 * np.arange(new) + 1) * old // (2 * new)
 
 
 def _smooth_borders(regions: Ints, resized: Ints) -> None:
@@ -57,7 +54,7 @@ def _smooth_borders(regions: Ints, resized: Ints) -> None:
         drawn = _strongest(candidates, shares, downs[y].T, rights[x].T)
         resized[rows[y].T[:, None], columns[x].T] = drawn
     # Every old pixel keeps the new one at its centre, so no region can vanish.
-    resized[np.ix_(*map(_nearest, resized.shape, regions.shape))] = regions
+    resized[np.ix_(*map(nearest, resized.shape, regions.shape))] = regions
 
 
 def _cell_pixels(old: int, new: int) -> tuple[Ints, Floats]:
@@ -69,7 +66,7 @@ def _cell_pixels(old: int, new: int) -> tuple[Ints, Floats]:
     starts = np.searchsorted(position, np.arange(old + 2))
     pixels = starts[:-1, None] + np.arange(np.diff(starts).max())
     pixels = np.clip(pixels, 0, np.maximum(starts[1:, None] - 1, 0))
-    # The nudge settles a pixel that lies exactly on a border as `_nearest` does.
+    # The nudge settles a pixel that lies exactly on a border as `nearest` does.
     return pixels, (position[pixels] - np.arange(old + 1)[:, None] + 1e-4).astype(np.float32)
 
 

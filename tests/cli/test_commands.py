@@ -15,8 +15,9 @@ from lexiview.cli import COMMANDS, options
 from lexiview.cli.commands import app
 from lexiview.pipeline.filters import Filter
 from lexiview.sources import download
-from lexiview.store.corrections import Corrections
 from lexiview.vision.recipe import Recipe
+from tests.stripes import paint
+from tests.work import correct
 
 CLASSIC = "--features", "classic", "--regions", "grid"
 
@@ -40,21 +41,23 @@ def test_build_lists_what_it_skips_and_keeps_the_recipe(run, source, tmp_path):
     assert "Skipped 写真1.png: this is not a photo" in err
     recipe = Recipe("classic", "grid", ("colour", "edge"), True, 2, seed=3)
     assert run("build", source, "-o", path).status == 0
-    assert lexiview.load(path).analysis.recipe == recipe
+    assert lexiview.load(path).dataset.analysis.recipe == recipe
     assert run("build", source, "-o", path, "--blobs", 3).status == 0
-    assert lexiview.load(path).analysis.recipe == replace(recipe, blobs=3)
+    assert lexiview.load(path).dataset.analysis.recipe == replace(recipe, blobs=3)
 
 
 def test_build_discards_corrections_only_when_told(run, source, tmp_path):
     run(*(command := ("build", source, "-o", tmp_path / "p.lexiview", *CLASSIC)))
-    project = lexiview.load(tmp_path / "p.lexiview")
-    project.save_corrections(Corrections(), Corrections().relabelled([0], "mine"))
-    project.photo_path(0).unlink()
+    # The source has copies of each photo, and any of them would take over the work.
+    paint(lexiview.load(tmp_path / "p.lexiview").dataset.album.path(0), "fox", "sky")
+    project = lexiview.build(source, tmp_path / "p.lexiview")
+    correct(project, 0, 0, "mine")
+    project.dataset.album.path(0).unlink()
     status, _, err = run(*command)
     assert status == 1 and "--discard-corrections" in err
-    assert project.corrections().regions
+    assert project.editor.refresh().masks
     assert run(*command, "--discard-corrections").status == 0
-    assert not lexiview.load(project.path).corrections().regions
+    assert not lexiview.load(project.path).editor.document.masks
 
 
 def test_evaluate_prints_pythons_numbers_as_json(run, project):

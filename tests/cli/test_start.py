@@ -85,7 +85,8 @@ def test_any_locale_prints_any_text(project):
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 def test_ctrl_c_exits_with_130_and_leaves_no_export(project, tmp_path):
     script = (
-        "import signal, time; from lexiview.cli import main; from lexiview.export import coco\n"
+        "import signal, time; from lexiview.cli import main\n"
+        "from lexiview.export.writers import coco\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "def slow(item, real=coco._describe):\n"
         "    print('busy', flush=True); time.sleep(0.3); return real(item)\n"

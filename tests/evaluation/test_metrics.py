@@ -9,6 +9,7 @@ from lexiview.evaluation import comparison, holdout, sweeps
 from lexiview.evaluation.regions import Truth, score_regions
 from lexiview.models.interface import Settings
 from lexiview.models.scoring import WordMetrics, average_precision, best_words
+from lexiview.pipeline.prediction import Prediction
 
 
 @given(st.integers(0, 10**6))
@@ -36,22 +37,26 @@ def test_unlabelled_pixels_are_wrong_except_for_a_class_that_is_no_word():
 
 
 def test_perfect_regions_score_one(striped):
-    figures = striped.evaluate(Settings("tm")).figures()
+    figures = Prediction.of(striped.dataset, Settings("tm")).evaluate().figures()
     assert (figures["pixel_accuracy"], figures["class_accuracy"], figures["miou"]) == (1, 1, 1)
-    assert "miou" not in striped.evaluate(Settings("cmrm")).figures()
+    assert "miou" not in Prediction.of(striped.dataset, Settings("cmrm")).evaluate().figures()
 
 
 def test_ranking_a_block_of_words_at_a_time_changes_nothing(sample, monkeypatch):
-    whole = sample.evaluate(Settings())
+    whole = Prediction.of(sample.dataset, Settings()).evaluate()
     monkeypatch.setattr(holdout, "_RANKED_CELLS", 200)
     np.testing.assert_array_equal(
-        sample.evaluate(Settings()).average_precision, whole.average_precision
+        Prediction.of(sample.dataset, Settings()).evaluate().average_precision,
+        whole.average_precision,
     )
     assert (np.diff(whole.precision_at_recall[whole.words.scored]) <= 0).all()
 
 
 def test_intervals_hold_the_figure_and_the_paired_test_tells_runs_apart(sample):
-    good, uniform = sample.evaluate(Settings("tm")), sample.evaluate(Settings("tm", iterations=0))
+    good, uniform = (
+        Prediction.of(sample.dataset, Settings("tm")).evaluate(),
+        Prediction.of(sample.dataset, Settings("tm", iterations=0)).evaluate(),
+    )
     baseline, same, worse = comparison.compare(
         [("tm", good), ("again", good), ("uniform", uniform)]
     )
@@ -62,7 +67,12 @@ def test_intervals_hold_the_figure_and_the_paired_test_tells_runs_apart(sample):
 
 
 def test_a_stage_of_convergence_is_the_fit_with_that_many_iterations(sample):
-    course = sweeps.convergence(sample.training, sample.holdout, sample.resolve(Settings("ntm")))
+    course = sweeps.convergence(
+        sample.dataset.training, sample.dataset.holdout, sample.dataset.resolve(Settings("ntm"))
+    )
     stage = next(stage for stage in course if stage.iterations == 5)
-    assert stage.summary == sample.evaluate(Settings("ntm", iterations=5)).words.summary()
+    assert (
+        stage.summary
+        == Prediction.of(sample.dataset, Settings("ntm", iterations=5)).evaluate().words.summary()
+    )
     assert course[0].objective < stage.objective < course[-1].objective

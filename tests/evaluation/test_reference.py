@@ -57,5 +57,5 @@ def test_dominant_blobs(corel_blobs, model, leading, without):
 
 def test_the_defaults_that_the_corpus_decides(corel_blobs):
     assert corel_blobs.default_alpha == 400
-    assert common_words(corel_blobs.training.frequency).sum() == 25
-    assert not corel_blobs.keywords_are_ordered
+    assert common_words(corel_blobs.dataset.training.frequency).sum() == 25
+    assert not corel_blobs.dataset.keywords_are_ordered

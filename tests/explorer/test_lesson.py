@@ -6,7 +6,7 @@ from tests.stripes import RECIPE, read_rows, write_rows
 
 
 def lesson(project):
-    return " ".join(step.text for step in write_lesson(Predictions(project), 0, silent))
+    return " ".join(step.text for step in write_lesson(Predictions(project.dataset), 0, silent))
 
 
 def test_on_corel5k_it_tells_the_papers_story(corel_blobs):

@@ -2,6 +2,7 @@
 
 import csv
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -11,11 +12,10 @@ from PIL import ExifTags, Image
 from scipy import ndimage
 
 import lexiview
+from lexiview.document import changes
+from lexiview.document.masks import Runs
 from lexiview.export.run import export
-from lexiview.models.interface import Settings
-from lexiview.pipeline.labels import LabelOptions, Labels
-from lexiview.pipeline.prediction import Prediction
-from lexiview.render.tints import shown_regions
+from lexiview.render.tints import Pieces, word_tints
 from lexiview.vision import analyse
 from lexiview.vision.description import Description
 
@@ -114,16 +114,30 @@ class Scenes:
             patch.setattr(analyse, "long_side", lambda _: 192)
             yield
 
-    def labels(self, project, corrections=None, **options):
-        prediction = Prediction.of(project, Settings("tm"))
-        return Labels.of(prediction, corrections or project.corrections(), LabelOptions(**options))
+    def labels(self, project, change=lambda document: document, **options):
+        """With a change that is never saved."""
+        labels = project.final_labels(model="tm", **options)
+        return replace(labels, document=change(labels.document))
+
+    def relabelled(self, project, words, **options):
+        """With these regions of the first image given these words."""
+
+        def change(document):
+            for region, word in words.items():
+                area = Runs.of(project.regions(0) == region)
+                document = changes.paint(document, {0: area}, word)
+            return document
+
+        return self.labels(project, change, **options)
 
     def on_screen(self, labels, name):
-        """Each word's mask as the window shows it, at the photo's own size."""
-        row = labels.project.names.index(name)
-        regions = shown_regions(labels.project, row, tuple(labels.project.listing.sizes[row]))
-        words = np.append(labels.region_words[labels.span(row)], -1)[regions]
-        return {labels.words[word]: words == word for word in np.unique(words) if word >= 0}
+        """Each word's mask as the window draws it, at the photo's own size."""
+        image = labels.dataset.names.index(name)
+        pieces = Pieces.of(
+            labels.dataset, image, labels.mask(image), labels.dataset.listing.size(image)
+        )
+        words = np.array([*word_tints(labels, pieces).texts, ""])[pieces.map]
+        return {word.removesuffix(" ✎"): words == word for word in np.unique(words) if word}
 
     def table(self, path):
         with path.open(encoding="utf-8", newline="") as file:
@@ -162,7 +176,7 @@ def exported(labels, tmp_path):
     """Exports every image, or the given ones, into a new folder."""
 
     def run(format, labels=labels, rows=None):
-        rows = np.arange(len(labels.project)) if rows is None else np.array(rows)
+        rows = np.arange(len(labels.dataset)) if rows is None else np.array(rows)
         return export(labels, rows, Path(mkdtemp(dir=tmp_path), "out"), format).folder
 
     return run

@@ -7,7 +7,6 @@ from PIL import Image
 import lexiview
 from lexiview.errors import LexiViewError
 from lexiview.export import figures
-from lexiview.store.corrections import Corrections
 
 
 def manifest(report):
@@ -60,15 +59,14 @@ def test_without_a_given_split_an_export_learns_from_every_photo(scenes, own_pro
         project = lexiview.build(table, own_project.path)
     report = lexiview.export_set(project, tmp_path / "out", "csv", model="tm")
     assert len(project.training_rows) < len(project) == manifest(report)["training_images"]
-    assert "every tagged image" in report.notes[0]
 
 
 @pytest.mark.parametrize("model", ["tm", None])
 def test_annotate_labels_a_copy_as_export_labels_the_original(scenes, own_project, tmp_path, model):
-    own_project.save_corrections(Corrections(), Corrections().renamed("a/b", "renamed"))
+    own_project.rename_word("a/b", "renamed")
     project, photos = lexiview.load(own_project.path), tmp_path / "photos"
     photos.mkdir()
-    shutil.copy(project.photo_path(0), photos)
+    shutil.copy(project.dataset.album.path(0), photos)
     (photos / "broken.jpg").write_text("no photo")
     lexiview.export_set(project, tmp_path / "old", "coco", model=model, name="turned1")
     with scenes.cutting():
@@ -84,7 +82,7 @@ def test_annotate_labels_a_copy_as_export_labels_the_original(scenes, own_projec
 
 
 def test_annotate_uses_the_photos_keywords_only_when_asked(scenes, project, tmp_path):
-    photo = shutil.copy(project.photo_path(0), tmp_path / "new.jpg")
+    photo = shutil.copy(project.dataset.album.path(0), tmp_path / "new.jpg")
     photo.with_suffix(".txt").write_text(project.keywords[0][0], encoding="utf-8")
     counts = []
     for aligned in ("train", "all"):

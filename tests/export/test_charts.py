@@ -14,7 +14,7 @@ from lexiview.render import fonts, saving
 from lexiview.render.charts import HeatMap, Plot, Series, Sheet
 from lexiview.render.saving import save_chart, save_overlay
 from lexiview.render.text import as_csv, as_latex, as_markdown
-from lexiview.render.tints import shown_pixels, shown_regions, word_tints
+from lexiview.render.tints import Pieces, shown_pixels, word_tints
 
 WORDS = ["=1+1", "<b>x</b>", "$x^$", "a/b", "日本", "_a|b_", r"\x&%"]
 VALUES = np.linspace(0.1, 0.9, len(WORDS))
@@ -104,8 +104,9 @@ def test_a_failed_save_keeps_the_last_good_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("image", [0, 1, 2])
 def test_an_overlay_has_its_labels(labels, tmp_path, image):
-    size, tints = (600, 400), word_tints(labels, image)
-    pixels, regions = (get(labels.project, image, size) for get in (shown_pixels, shown_regions))
+    pieces = Pieces.of(labels.dataset, image, None, size := (600, 400))
+    pixels, regions = shown_pixels(labels.dataset, image, size), pieces.map
+    tints = word_tints(labels, pieces)
     with warnings.catch_warnings(action="error"):
         for suffix in ("png", "svg", "pdf"):
             save_overlay(pixels, regions, tints, 0.4, tmp_path / f"overlay.{suffix}")

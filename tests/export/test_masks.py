@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from pycocotools.coco import COCO
+from scipy import ndimage
 
+from lexiview.document import changes
+from lexiview.document.masks import Runs
 from lexiview.export.run import export
-from lexiview.pipeline.labels import LabelOptions, Labels
 from lexiview.sources.readers import read_corpus
-from lexiview.store.corrections import REJECTED, Corrections
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
 
@@ -26,14 +27,13 @@ def iou(a, b):
 
 
 def coco_masks(out):
-    coco = COCO(out / "annotations.json")
-    return {
-        out / "images" / image["file_name"]: {
-            coco.cats[annotation["category_id"]]["name"]: coco.annToMask(annotation) == 1
-            for annotation in coco.imgToAnns[number]
-        }
-        for number, image in coco.imgs.items()
-    }
+    coco, found = COCO(out / "annotations.json"), {}
+    for number, image in coco.imgs.items():
+        masks = found[out / "images" / image["file_name"]] = {}
+        for annotation in coco.imgToAnns[number]:
+            word = coco.cats[annotation["category_id"]]["name"]
+            masks[word] = masks.get(word, False) | (coco.annToMask(annotation) == 1)
+    return found
 
 
 def voc_masks(out):
@@ -58,7 +58,7 @@ def dataset_masks(dataset, out):
 
 def check(found, out, scenes, labels, least):
     sources = scenes.sources(out)
-    assert sorted(sources[path] for path in found) == sorted(labels.project.names)
+    assert sorted(sources[path] for path in found) == sorted(labels.dataset.names)
     for path, masks in found.items():
         expected = scenes.on_screen(labels, sources[path])
         assert masks.keys() == expected.keys()
@@ -113,13 +113,16 @@ def test_supervision_reads_voc_boxes(exported, scenes, labels, supervision):
     out = exported("voc")
     paths = str(out / "JPEGImages"), str(out / "Annotations")
     dataset = supervision.DetectionDataset.from_pascal_voc(*paths)
-    assert len(dataset) == len(labels.project)
+    assert len(dataset) == len(labels.dataset)
     for path, detections in dataset.annotations.items():
         masks = scenes.on_screen(labels, scenes.sources(out)[out / path])
-        assert len(detections) == len(masks)
-        for box, kind in zip(detections.xyxy, detections.class_id, strict=True):
-            y, x = np.nonzero(masks[dataset.classes[kind]])
-            assert box.tolist() == [x.min(), y.min(), x.max() + 1, y.max() + 1]
+        boxes = [
+            (word, [columns.start, rows.start, columns.stop, rows.stop])
+            for word, mask in masks.items()
+            for rows, columns in ndimage.find_objects(ndimage.label(mask)[0])
+        ]
+        words = [dataset.classes[kind] for kind in detections.class_id]
+        assert sorted(zip(words, detections.xyxy.tolist(), strict=True)) == sorted(boxes)
 
 
 def test_supervision_reads_yolo(exported, scenes, labels, supervision):
@@ -163,18 +166,16 @@ def test_crops_put_back_together_give_the_masks(exported, scenes, labels):
         place = y + int(row["top"]), x + int(row["left"])
         assert left[place].all()
         left[place] = False
-    assert len(rebuilt) == len(labels.project)
+    assert len(rebuilt) == len(labels.dataset)
     assert not any(mask.any() for masks in rebuilt.values() for mask in masks.values())
     assert len(list((out / "crops").iterdir())) == len(scenes.words)
 
 
 def test_corrections_win_and_the_threshold_drops_the_rest(exported, scenes, project):
-    corrections = Corrections().relabelled([0], "new word").relabelled([1], REJECTED)
-    doubtful = scenes.labels(project).prediction
-    doubtful = replace(
-        doubtful, model=replace(doubtful.model, table=doubtful.model.table / 2), _parts={}
-    )
-    labels = Labels.of(doubtful, corrections, LabelOptions(threshold=0.6))
+    labels = scenes.relabelled(project, {0: "new word", 1: None}, threshold=0.6)
+    model = labels.prediction.model
+    doubtful = replace(labels.prediction, model=replace(model, table=model.table / 2))
+    labels = replace(labels, prediction=doubtful)
     out = exported("coco", labels)
     ((word, mask),) = (item for masks in coco_masks(out).values() for item in masks.items())
     assert word == "new word"
@@ -184,12 +185,14 @@ def test_corrections_win_and_the_threshold_drops_the_rest(exported, scenes, proj
 
 
 @pytest.mark.parametrize("count", [254, 255, 300])
-def test_many_classes_never_wrap_round(tmp_path, scenes, labels, count):
-    extra = tuple(f"word {n}" for n in range(count - len(labels.words)))
-    many = replace(
-        labels, words=extra + labels.words, region_words=labels.region_words + len(extra)
-    )
-    report = export(many, np.arange(len(labels.project)), tmp_path / "out", "voc")
+def test_many_classes_never_wrap_round(tmp_path, scenes, project, count):
+    def crowd(document):
+        extra = [f"word {n}" for n in range(count - len(scenes.words))]
+        document = changes.with_words(document, extra)[0]
+        return changes.paint(document, {0: Runs.of(project.regions(0) == 1)}, extra[-1])
+
+    labels = scenes.labels(project, crowd)
+    report = export(labels, np.arange(len(labels.dataset)), tmp_path / "out", "voc")
     check(voc_masks(report.folder), report.folder, scenes, labels, 1)
     with Image.open(report.folder / "SegmentationClass/large.png") as mask:
         assert mask.mode == ("P" if count < 255 else "I;16")

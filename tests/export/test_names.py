@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiview.export.names import apart, image_paths, image_stems, safe
+from lexiview.export.names import image_paths, image_stems, safe
+from lexiview.naming import unique
 
 PIECES = [
     "..",
@@ -58,7 +59,7 @@ def test_stems_stay_close_to_the_names(names, stems):
 
 
 def test_words_that_clean_up_alike_get_their_own_folders():
-    assert apart([safe(word) for word in ("a/b", "a:b", "..", "日本")]) == [
+    assert unique([safe(word) for word in ("a/b", "a:b", "..", "日本")]) == [
         "a_b",
         "a_b-2",
         "_",

@@ -39,10 +39,10 @@ def out(labels, tmp_path):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_set_records_what_made_it_and_writes_nowhere_else(labels, tmp_path, format):
-    before = contents(labels.project.path.parent)
+    before = contents(labels.dataset.path.parent)
     out = export(labels, np.arange(8, 14), tmp_path / "a" / "out", format).folder
     assert [path.name for path in (*tmp_path.iterdir(), *out.parent.iterdir())] == ["a", "out"]
-    assert contents(labels.project.path.parent) == before
+    assert contents(labels.dataset.path.parent) == before
     files = contents(out)
     listed = {
         line[66:]: line[:64] for line in files.pop("lexiview-export.sha256").decode().splitlines()
@@ -126,9 +126,9 @@ def test_two_exports_cannot_share_a_folder(labels, out):
         export(labels, SOME, out, "csv", overwrite=True)
 
 
-def test_an_export_that_became_the_source_is_not_replaced(scenes, labels, out):
+def test_an_export_that_became_the_source_is_not_replaced(scenes, project, out):
     with scenes.cutting(), pytest.raises(LexiViewError, match="photos being labelled"):
-        lexiview.annotate(labels.project, out / "images", out, "csv", model="tm", overwrite=True)
+        lexiview.annotate(project, out / "images", out, "csv", model="tm", overwrite=True)
 
 
 @pytest.mark.parametrize("stage", ["Checking photos", "Exporting", "Finishing", "Checking the e"])
@@ -158,7 +158,7 @@ def test_a_full_disk_leaves_nothing(labels, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("format", ["coco", "overlays"])
 def test_missing_and_resized_photos_are_named(scenes, own_project, tmp_path, format):
-    labels, photo = scenes.labels(own_project), own_project.photo_path(1)
+    labels, photo = scenes.labels(own_project), own_project.dataset.album.path(1)
     Image.new("RGB", (50, 40)).save(photo)
     with pytest.raises(LexiViewError, match=r"turned2\.jpg: this photo has changed"):
         export(labels, SOME, tmp_path / "out", format)
@@ -227,7 +227,7 @@ def test_a_process_killed_while_exporting_leaves_no_half_set(labels, out, earlie
         " 'coco', model='mori', overwrite=True,"
         " progress=lambda stage, done, _: stage == 'Exporting' and done > 3 and os._exit(9))"
     )
-    assert subprocess.run([sys.executable, "-c", script, labels.project.path, out]).returncode == 9
+    assert subprocess.run([sys.executable, "-c", script, labels.dataset.path, out]).returncode == 9
     assert (out.exists(), contents(out)) == (earlier, before)
     export(labels, OTHERS, out, "csv", overwrite=True)
     assert not list(out.parent.rglob(".*"))

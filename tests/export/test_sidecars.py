@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 import lexiview
-from lexiview.store.corrections import Corrections
 from tests.export.test_words import exiftool, program
 from tests.stripes import COLOURS, RECIPE, paint
+from tests.work import correct
 
 EDITED = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><!-- mine -->
@@ -41,7 +41,7 @@ def copied_back(project, album, out):
 def test_ratings_hierarchies_and_capitals_survive_and_only_guesses_are_marked(album, tmp_path):
     project = lexiview.build(album, **RECIPE)
     assert project.names[0].endswith("fox-grass.png")
-    project.save_corrections(Corrections(), Corrections().relabelled([0], "den"))
+    correct(project, 0, 0, "den")
     for _ in range(2):
         found = copied_back(project, album, tmp_path / "out")
         assert len(found) == 13

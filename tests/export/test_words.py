@@ -13,7 +13,6 @@ import pytest
 from PIL import Image
 
 import lexiview
-from lexiview.store.corrections import REJECTED, Corrections
 
 
 def program(name):
@@ -31,10 +30,10 @@ def words_in(cell):
 
 def test_csv_has_the_best_five_and_no_formula(exported, scenes, labels):
     rows = scenes.table(exported("csv") / "annotations.csv")
-    project, best = labels.project, labels.prediction.annotations()[0]
-    assert list(rows[0]) == ["image", "split", "keywords", "predicted"]
+    project, best = labels.dataset, labels.prediction.annotations()[0]
+    assert list(rows[0]) == ["image", "split", "keywords", "predicted", "reviewed"]
     assert [row["image"] for row in rows] == list(project.names)
-    assert [row["split"] == "test" for row in rows] == project.listing.is_test.tolist()
+    assert [row["split"] == "test" for row in rows] == project.is_test.tolist()
     assert [tuple(words_in(row["keywords"])) for row in rows] == list(project.keywords)
     assert [words_in(row["predicted"]) for row in rows] == [
         [project.words[word] for word in words] for words in best
@@ -44,19 +43,16 @@ def test_csv_has_the_best_five_and_no_formula(exported, scenes, labels):
     assert not any(cell.startswith("=") for cell in cells)
 
 
-def test_corrections_win_among_the_best_five(exported, scenes, labels):
-    words = labels.region_words[labels.span(0)]
+def test_corrections_win_among_the_best_five(exported, scenes, project, labels):
+    words = np.array(labels.vocabulary.names)[labels.regions.words[labels.dataset.span(0)]]
     first, second, third = np.unique(words)
-    corrections = (
-        Corrections()
-        .relabelled(np.flatnonzero(words == first).tolist(), "new")
-        .relabelled(np.flatnonzero(words == second)[:1].tolist(), REJECTED)
-    )
-    out = exported("csv", scenes.labels(labels.project, corrections), [0])
+    given = dict.fromkeys(np.flatnonzero(words == first), "new")
+    given[np.flatnonzero(words == second)[0]] = None
+    out = exported("csv", scenes.relabelled(project, given), [0])
     predicted = words_in(scenes.table(out / "annotations.csv")[0]["predicted"])
     assert (predicted[0], len(predicted)) == ("new", 5)
-    assert labels.words[first] not in predicted
-    assert {labels.words[second], labels.words[third]} < set(predicted)
+    assert first not in predicted
+    assert {second, third} < set(predicted)
 
 
 def test_the_table_is_rtm_by_default_and_reads_back_exactly(scenes, project, tmp_path):
@@ -68,13 +64,13 @@ def test_the_table_is_rtm_by_default_and_reads_back_exactly(scenes, project, tmp
 
 
 def test_exiftool_reads_the_sidecars(exported, labels):
-    out, project = exported("xmp"), labels.project
+    out, project = exported("xmp"), labels.dataset
     found = {tags["SourceFile"]: tags for tags in exiftool("-ext", "xmp", out)}
     assert len(found) == len(project)
     assert not any("Warning" in tags for tags in found.values())
     row = project.names.index("a/x.jpg")
     tags = found[(out / "xmp/a/x.jpg.xmp").as_posix()]
-    predicted = [project.words[word] for word in labels.prediction.annotation(row)[0]]
+    predicted = labels.prediction.annotation(row)
     assert tags["Predicted"] == predicted
     assert tags["Subject"] == list(project.keywords[row])
     assert not list(project.path.parent.rglob("*.xmp"))
@@ -86,7 +82,7 @@ def test_no_picture_has_gps_and_each_has_its_credit(exported, scenes, project, t
     for format in ("coco", "voc", "yolo", "labelme", "overlays", "crops", "html"):
         out = exported(format, rows=[0, 5, 8])
         sources = scenes.sources(out)
-        pictures = {p for p in out.rglob("*.[jp][pn]g") if p.parent.name != "SegmentationClass"}
+        pictures = {p for p in out.rglob("*.[jp][pn]g") if "Segmentation" not in p.parent.name}
         credits = {out / row["image"]: row["author"] for row in scenes.table(out / "CREDITS.csv")}
         assert credits == {path: f"Author of {sources[path]}" for path in pictures}
         count += len(pictures)
@@ -96,11 +92,14 @@ def test_no_picture_has_gps_and_each_has_its_credit(exported, scenes, project, t
 
 
 def test_overlays_are_tinted_in_the_words_colours(exported, scenes, labels):
-    row = labels.project.names.index("large.png")
+    row = labels.dataset.names.index("large.png")
     overlay = np.asarray(Image.open(exported("overlays", rows=[row]) / "overlays/large.jpg"))
-    photo = labels.project.photo(row)
+    photo = labels.dataset.album.photo(row)
     for word, mask in scenes.on_screen(labels, "large.png").items():
-        expected = 0.6 * np.median(photo[mask], 0) + 0.4 * labels.colours[labels.words.index(word)]
+        expected = (
+            0.6 * np.median(photo[mask], 0)
+            + 0.4 * labels.vocabulary.colours[labels.vocabulary.number(word)]
+        )
         assert np.abs(np.median(overlay[mask], 0) - expected).max() < 4
     assert (overlay > 240).all(axis=2).any(), "the labels' white lettering"
 
@@ -127,7 +126,7 @@ def test_chromium_shows_and_searches_the_gallery(exported, labels, tmp_path):
     ]
     dom = subprocess.run(command, capture_output=True, check=True, timeout=90).stdout.decode()
     seen = json.loads(unquote(html.unescape(re.search("<title>(.*)</title>", dom)[1])))
-    assert (seen["cards"], seen["found"], seen["width"]) == (len(labels.project), 1, 960)
-    assert all(word in seen["all"] for word in labels.words)
+    assert (seen["cards"], seen["found"], seen["width"]) == (len(labels.dataset), 1, 960)
+    assert all(word in seen["all"] for word in labels.dataset.words)
     assert "Author of ../写真 #1.png" in seen["side"]
     assert seen["bold"] == 0

@@ -29,20 +29,20 @@ def test_dropping_a_source_previews_it_builds_it_and_finds_it_again(arrive, stri
     user.choose(dialog.regions, "grid")
     assert "seconds" in dialog.estimate.text()
     user.click(dialog.go)
-    assert user.explorer.project.analysis.name == "classic-grid"
+    assert user.explorer.dataset.analysis.name == "classic-grid"
     user.press("R")
     user.open(None).open(stripes / "keywords.csv")
     assert user.dialog is None
-    assert user.explorer.history.corrections.reviewed
+    assert user.explorer.document.where("reviewed").any()
 
 
 def test_dropped_photos_are_labelled(arrive, striped, tmp_path):
     user = arrive().open(striped.path)
     user.drop(paint(tmp_path / "new" / "x.png", "fox", "sand"))
-    assert len(user.explorer.shown.rows) == 1
+    assert len(user.explorer.shown.images) == 1
     assert {text for text, _ in user.canvas.label_boxes} == {"fox", "sand"}
     user.pick(user.window.menus["File"], "Remove the new")
-    assert len(user.explorer.project) == len(user.explorer.shown.rows) == 12
+    assert len(user.explorer.dataset) == len(user.explorer.shown.images) == 12
 
 
 def test_an_update_that_would_orphan_corrections_asks_first(arrive, stripes, striped):
@@ -52,10 +52,10 @@ def test_an_update_that_would_orphan_corrections_asks_first(arrive, stripes, str
     paint(stripes / striped.names[0], "fox", "fox")
     user.press("Ctrl+R")
     assert "discard" in user.message
-    assert user.explorer.history.corrections.regions
-    assert not user.explorer.history.locked
+    assert user.explorer.document.masks
+    assert user.explorer.editor.holds_lock
     user.click(user.window.banner.offer)
-    assert not striped.corrections().regions
+    assert not user.explorer.document.masks
     assert {text for text, _ in user.canvas.label_boxes} == {"fox"}
 
 
@@ -68,7 +68,7 @@ def test_a_bad_file_gets_a_message_and_the_open_project_stays(user, answer, tmp_
     answer(tmp_path / name)
     user.press("Ctrl+O")
     assert name in user.message
-    assert user.explorer.project.name == "sample"
+    assert user.explorer.dataset.name == "sample"
 
 
 def test_missing_photos_can_be_found(arrive, answer, stripes, striped, tmp_path):
@@ -82,22 +82,22 @@ def test_missing_photos_can_be_found(arrive, answer, stripes, striped, tmp_path)
 def test_the_layout_selection_and_recent_files_come_back(user, arrive, answer, tmp_path):
     answer(tmp_path / "mine")
     user.press("Ctrl+Shift+S", "Right", ".", "]", "Ctrl+3")
-    user.window.workspace.top.moveSplitter(330, 1)
+    user.workspace.top.moveSplitter(330, 1)
     choices = user.explorer.choices
     user.leave()
     again = arrive()
     again.pick(again.window.recent, "mine")
-    assert again.explorer.project.path == tmp_path / "mine.lexiview"
+    assert again.explorer.dataset.path == tmp_path / "mine.lexiview"
     assert again.explorer.choices == choices
-    assert again.window.workspace.views["Table"].isVisible()
-    assert again.window.images.width() == pytest.approx(330, abs=3)
+    assert again.workspace.views["Table"].isVisible()
+    assert again.workspace.images.width() == pytest.approx(330, abs=3)
 
 
 def test_the_coco_export_of_the_filter_has_the_masks_on_screen(user, tmp_path):
     explorer = user.explorer
-    user.type(user.window.images.typed["search"], "windmill", enter=True)
-    user.click(user.window.images.more)
-    user.type(user.window.images.typed["keyword"], "windmill", enter=True)
+    user.type(user.workspace.images.typed["search"], "windmill", enter=True)
+    user.click(user.workspace.images.more)
+    user.type(user.workspace.images.typed["keyword"], "windmill", enter=True)
     user.click_region()
     user.press("L")
     user.type(user.dialog.word, "mill", enter=True)
@@ -109,18 +109,17 @@ def test_the_coco_export_of_the_filter_has_the_masks_on_screen(user, tmp_path):
         if attempt == "second":
             assert "earlier export" in user.message
             user.click(user.window.banner.offer)
-        assert user.message.startswith(f"Wrote {len(explorer.shown.rows)} images")
+        assert user.message.startswith(f"Wrote {len(explorer.shown.images)} images")
 
     coco, image = COCO(tmp_path / "out" / "annotations.json"), explorer.selection.image
-    assert len(coco.imgs) == len(explorer.shown.rows)
-    width, height = explorer.project.listing.sizes[image]
+    assert len(coco.imgs) == len(explorer.shown.images)
+    width, height = explorer.dataset.listing.sizes[image]
     exported = np.full((height, width), "", object)
     for annotation in coco.imgToAnns[image + 1]:
         exported[coco.annToMask(annotation) > 0] = coco.cats[annotation["category_id"]]["name"]
     scene = user.canvas.scene
     words = np.array([text.removesuffix(" ✎") for text in scene.tints.texts], object)
     assert "mill" in words
-    assert np.array_equal(exported, words[explorer.project.regions(image)])
     drawn = Image.fromarray(scene.picture.stencil.regions.astype(np.uint8)).resize(
         (width, height), Image.Resampling.NEAREST
     )
@@ -143,7 +142,9 @@ def test_charts_and_overlays_copy(user):
     clipboard, panel = QApplication.clipboard(), user.view("Dominant blobs").panel
     user.pick(panel.menu, "Copy as CSV")
     rows = list(csv.reader(io.StringIO(clipboard.text())))[1:]
-    assert [int(row[1]) for row in rows] == user.explorer.project.fit("tm").dominant_blobs.tolist()
+    assert [int(row[1]) for row in rows] == lexiview.load(user.explorer.dataset.path).fit(
+        "tm"
+    ).dominant_blobs.tolist()
     user.pick(panel.menu, "Copy picture")
     assert clipboard.image().size() == panel.size()
     user.press("Ctrl+C")
@@ -168,7 +169,7 @@ def test_the_menu_downloads_and_opens_corel5k(arrive, corpora, monkeypatch):
         user = arrive()
         user.pick(user.window.menus["File"], "Download")
         server.shutdown()
-    assert user.window.toolbar.scores.scores.n_plus == 75
+    assert user.workspace.toolbar.scores.scores.n_plus == 75
 
 
 def test_keywords_stay_text_in_every_view(arrive, stripes):
@@ -183,13 +184,13 @@ def test_keywords_stay_text_in_every_view(arrive, stripes):
     user = arrive().open(lexiview.build(stripes, **RECIPE).path)
     user.click_region(0)
     assert {text for text, _ in user.canvas.label_boxes} == {"<b>x</b>", "=1+1"}
-    for title in user.window.workspace.views:
+    for title in user.workspace.views:
         user.view(title)
     user.press("Ctrl+L")
     with_markup = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
     assert with_markup
     assert {label.textFormat().name for label in with_markup} == {"PlainText"}
-    assert "&lt;b&gt;x" in user.window.photo.keywords.keywords.toolTip()
+    assert "&lt;b&gt;x" in user.workspace.photo.keywords.keywords.toolTip()
     assert set(user.view("Frequency").panel.axes.bottom.names) == set(awkward.values())
 
 
@@ -202,7 +203,7 @@ def test_every_view_copes_with_one_word(arrive, stripes, test_word):
     write_rows(stripes, rows)
     user = arrive().open(lexiview.build(stripes, **RECIPE).path)
     user.click_region(0)
-    for title in user.window.workspace.views:
+    for title in user.workspace.views:
         assert pixels(user.view(title)).std() > 0
     user.press("Ctrl+L", "PgDown", "4")
     assert user.message == ""

@@ -6,13 +6,13 @@ from tests.gui.user import pixels
 
 
 def test_the_lesson_drives_the_real_views(user):
-    lesson, seen = user.window.lesson, []
+    lesson, seen = user.workspace.lesson, []
     user.press("Ctrl+L")
     for step in lesson.steps:
         assert lesson.text.text() == step.text
-        assert user.window.workspace.views[step.view].isVisible()
+        assert user.workspace.views[step.view].isVisible()
         settings = user.explorer.shown.prediction.settings
-        seen.append((settings.model, (settings.alpha or 0) / user.explorer.project.default_alpha))
+        seen.append((settings.model, (settings.alpha or 0) / user.explorer.dataset.default_alpha))
         user.click(lesson.next)
     assert seen == [("tm", 0), ("tm", 0), ("ntm", 0), ("rtm", 1), ("rtm", 5), ("rtm", 1)]
     user.press("PgUp")
@@ -21,17 +21,21 @@ def test_the_lesson_drives_the_real_views(user):
 
 def test_presentation_mode_has_large_type_and_few_controls(user):
     window = user.window
-    size, layout = user.canvas.font().pointSizeF(), window.workspace.sizes()
+    size, layout = user.canvas.font().pointSizeF(), user.workspace.rows.sizes()
     user.press("F5")
     assert user.canvas.font().pointSizeF() > 1.4 * size
     assert not any(
         part.isVisible()
-        for part in (window.images, window.photo.controls, window.toolbar.iterations)
+        for part in (
+            user.workspace.images,
+            user.workspace.photo.controls,
+            user.workspace.toolbar.iterations,
+        )
     )
     assert (window.width(), window.height()) == (1366, 768)
     user.press("Esc")
-    assert window.images.isVisible()
-    assert window.workspace.sizes() == layout
+    assert user.workspace.images.isVisible()
+    assert user.workspace.rows.sizes() == layout
 
 
 def test_dark_reaches_every_view(user):

@@ -14,7 +14,7 @@ from tests.gui.user import LEFT, PLAIN, pixels
 def test_dragging_alpha_up_and_back_ends_on_exactly_a_new_fit(arrive, request, corpus):
     project = request.getfixturevalue(corpus)
     user = arrive().open(project.path)
-    slider, chart = user.window.toolbar.slider, user.view("Dominant blobs")
+    slider, chart = user.workspace.toolbar.slider, user.view("Dominant blobs")
     user.press("1")
     QTest.mousePress(slider, LEFT, PLAIN, user.slider_point(0))
     photos, charts, alphas = set(), set(), []
@@ -31,16 +31,16 @@ def test_dragging_alpha_up_and_back_ends_on_exactly_a_new_fit(arrive, request, c
     assert len(photos) > 1
     assert len(charts) > 3
     fresh = catalogue.fit(
-        lexiview.load(project.path).training, Settings("rtm", project.default_alpha)
+        lexiview.load(project.path).dataset.training, Settings("rtm", project.default_alpha)
     )
     assert np.array_equal(user.explorer.shown.prediction.model.table, fresh.table)
 
 
 def test_the_headline_metrics_are_those_of_evaluate(user):
-    toolbar = user.window.toolbar
+    toolbar = user.workspace.toolbar
     for name, widget in toolbar.models.items():
         user.click(widget)
-        expected = lexiview.evaluate(user.explorer.project, name)[name]
+        expected = lexiview.evaluate(lexiview.load(user.explorer.dataset.path), name)[name]
         assert vars(toolbar.scores.scores).items() <= expected.items()
         assert [other.isChecked() for other in toolbar.models.values()].count(True) == 1
     assert user.window.windowTitle() == "sample – LexiView"
@@ -48,15 +48,15 @@ def test_the_headline_metrics_are_those_of_evaluate(user):
 
 def test_any_alpha_and_iteration_count_can_be_typed(user):
     user.press("2")
-    user.type(user.window.toolbar.alpha, "12.5", enter=True)
-    user.type(user.window.toolbar.iterations, "7", enter=True)
+    user.type(user.workspace.toolbar.alpha, "12.5", enter=True)
+    user.type(user.workspace.toolbar.iterations, "7", enter=True)
     assert user.explorer.shown.prediction.settings == Settings("rtm", 12.5, 7)
     user.press("D", "]")
-    assert user.explorer.shown.prediction.settings.alpha > user.explorer.project.default_alpha
+    assert user.explorer.shown.prediction.settings.alpha > user.explorer.dataset.default_alpha
 
 
 def test_other_models_are_a_click_away_and_views_say_why_they_do_not_apply(user):
-    menu = user.window.toolbar.more_menu
+    menu = user.workspace.toolbar.more_menu
     user.pick(menu, "RTM + co-occurrence")
     assert user.explorer.shown.prediction.settings.model == "rtm+cooc"
     user.pick(menu, "Continuous")
@@ -65,7 +65,7 @@ def test_other_models_are_a_click_away_and_views_say_why_they_do_not_apply(user)
         assert "no word–blob table" in user.view(title).notice.text()
     user.pick(menu, "CMRM")
     assert "whole images" in user.canvas.scene.note
-    assert user.window.toolbar.more.text() == "CMRM"
+    assert user.workspace.toolbar.more.text() == "CMRM"
 
 
 def test_play_step_and_reset(user):
@@ -88,8 +88,8 @@ def test_play_step_and_reset(user):
 
 def test_one_switch_shows_the_other_features_on_the_same_photo(user):
     image, before = user.explorer.selection.image, pixels(user.canvas)
-    user.choose(user.window.toolbar.analysis, "classic")
-    assert (user.explorer.project.analysis.name, user.explorer.selection.image) == (
+    user.choose(user.workspace.toolbar.analysis, "classic")
+    assert (user.explorer.dataset.analysis.name, user.explorer.selection.image) == (
         "classic",
         image,
     )
@@ -100,7 +100,7 @@ def test_one_switch_shows_the_other_features_on_the_same_photo(user):
 
 def test_the_null_word_and_the_threshold_can_be_overruled(user):
     def unlabelled():
-        return (user.explorer.shown.labels.region_words < 0).sum()
+        return (user.explorer.shown.labels.regions.words == 0).sum()
 
     user.press("4", "T")
     judged, dialog = unlabelled(), user.dialog
@@ -116,7 +116,7 @@ def test_the_null_word_and_the_threshold_can_be_overruled(user):
 
 def test_a_fault_in_a_worker_shows_and_the_controls_go_back(user, monkeypatch, capfd):
     monkeypatch.setattr("lexiview.models.relevance.fit", lambda *_: 1 / 0)
-    user.pick(user.window.toolbar.more_menu, "CMRM")
+    user.pick(user.workspace.toolbar.more_menu, "CMRM")
     assert "ZeroDivisionError" in user.message
-    assert user.window.toolbar.models["rtm"].isChecked()
+    assert user.workspace.toolbar.models["rtm"].isChecked()
     assert "Traceback" in capfd.readouterr().err

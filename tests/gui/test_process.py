@@ -27,7 +27,7 @@ def watch():
         dialog.accept()
     if during == "fit" and window.explorer.frame:
         window.explorer.set_model(iterations=100_000)
-    meter = window.fit_meter if during == "fit" else window.tasks.meter
+    meter = window.fit_meter if during == "fit" else window.operations.meter
     if meter.isVisible() and meter.text.text().startswith(("Training", "Analysing")):
         timer.stop()
         print("closing", flush=True)

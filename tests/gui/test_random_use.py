@@ -55,19 +55,19 @@ def test_two_thousand_random_actions(user, striped, tmp_path):
         window.open(chance.choice(corpora))
 
     def compare():
-        names = ["tm", "mori", *([TRUE_MASK] if explorer.project.classes else [])]
+        names = ["tm", "mori", *([TRUE_MASK] if explorer.dataset.classes else [])]
         explorer.set_display(beside=tuple(chance.sample(names, chance.randrange(len(names)))))
 
     actions = {
         lambda: window.commands[chance.choice(sorted(UNATTENDED))].trigger(): 50,
         click_anywhere: 35,
         lambda: QTest.mouseClick(
-            window.toolbar.slider, LEFT, PLAIN, user.slider_point(chance.randrange(33))
+            user.workspace.toolbar.slider, LEFT, PLAIN, user.slider_point(chance.randrange(33))
         ): 8,
         lambda: explorer.set_model(model=chance.choice(MODELS)): 3,
         compare: 1,
         open_during_a_fit: 1,
-        lambda: window.images.show_all(): 2,
+        lambda: user.workspace.images.show_all(): 2,
     }
     for number in range(2000):
         chance.choices(list(actions), list(actions.values()))[0]()
@@ -89,9 +89,12 @@ def test_two_thousand_random_actions(user, striped, tmp_path):
             user.settle()
             assert not user.stale_views()
             frame, choices = explorer.shown, explorer.choices
-            assert frame.prediction.settings == explorer.project.resolve(choices.settings)
+            assert frame.prediction.settings == explorer.dataset.resolve(choices.settings)
             assert (frame.filter, frame.labels.options) == (choices.filter, choices.options)
-            assert frame.labels.corrections == explorer.project.corrections()
+            assert (
+                frame.labels.document.masks
+                == lexiview.load(frame.dataset.path).editor.document.masks
+            )
             assert (
                 not user.canvas.isVisible()
                 or user.canvas.scene.picture.image == choices.selection.image

@@ -9,15 +9,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from lexiview.explorer import pictures
-from lexiview.pipeline.colours import series_colours
+from lexiview.render.colours import series_colours
 from tests.gui.user import LEFT, PLAIN, has_colour, pixels, point_of
 
 
 def test_clicking_a_region_selects_its_blob_and_word_everywhere(user):
     explorer, region = user.explorer, user.click_region()
-    word = explorer.shown.labels.region_words[region]
-    assert (explorer.blob, explorer.word_id) == (explorer.project.analysis.blobs[region, 0], word)
-    assert user.window.workspace.views["Region"].heading.text() == explorer.project.words[word]
+    word = explorer.shown.prediction.regions()[0][region]
+    assert (explorer.blob, explorer.word_id) == (explorer.dataset.analysis.blobs[region, 0], word)
+    assert user.workspace.views["Region"].heading.text() == explorer.dataset.words[word]
     assert user.view("Dominant blobs").panel.axes.bottom.marked == word
     table = user.view("Table")
     assert table.axes.bottom.names[table.axes.bottom.marked] == str(explorer.blob)
@@ -28,17 +28,17 @@ def test_clicking_a_bar_shows_the_images_with_its_word_and_lights_its_regions(us
     assert all(
         has_colour(chart.panel.axes, colour) for colour in series_colours(["tm", "ntm", "rtm"])
     )
-    word = explorer.project.words.index("windmill")
+    word = explorer.dataset.words.index("windmill")
     user.click_plot(chart.panel.axes, word)
-    tagged = {row for row, words in enumerate(explorer.project.keywords) if "windmill" in words}
-    assert tagged <= set(explorer.shown.rows) != set(range(236))
-    labels = explorer.shown.labels.region_words[
-        explorer.shown.labels.span(explorer.selection.image)
+    tagged = {row for row, words in enumerate(explorer.dataset.keywords) if "windmill" in words}
+    assert tagged <= set(explorer.shown.images) != set(range(236))
+    labels = explorer.shown.prediction.regions("train")[0][
+        explorer.shown.labels.dataset.span(explorer.selection.image)
     ]
     assert {text for text, _ in user.canvas.label_boxes} == {"windmill"}
     other, dimmed = user.point_in(int(np.flatnonzero(labels != word)[0])), pixels(user.canvas)
     user.press("Esc", "O", "O")
-    assert len(explorer.shown.rows) == 236
+    assert len(explorer.shown.images) == 236
     assert (
         dimmed[other.y(), other.x()].sum() < 0.6 * pixels(user.canvas)[other.y(), other.x()].sum()
     )
@@ -47,11 +47,11 @@ def test_clicking_a_bar_shows_the_images_with_its_word_and_lights_its_regions(us
 
 
 def test_searching_filtering_and_stepping_through_images(user):
-    explorer, view = user.explorer, user.window.images
+    explorer, view = user.explorer, user.workspace.images
     user.type(view.typed["search"], "fish", enter=True)
-    assert "fish" in explorer.project.keywords[explorer.selection.image]
+    assert "fish" in explorer.dataset.keywords[explorer.selection.image]
     user.press("Right", "Down", "Left")
-    assert explorer.selection.image == explorer.shown.rows[2]
+    assert explorer.selection.image == explorer.shown.images[2]
     user.click(view.reset)
     user.click(view.more)
     user.type(view.typed["keyword"], "sky", enter=True)
@@ -59,9 +59,9 @@ def test_searching_filtering_and_stepping_through_images(user):
     user.choose(view.chosen["outcome"], "right")
     user.choose(view.chosen["sort"], "area")
     user.click(view.differs)
-    assert 1 < view.grid.count == len(explorer.shown.rows) < 47
+    assert 1 < view.grid.count == len(explorer.shown.images) < 47
     user.click_cell(view.grid, 1)
-    assert user.canvas.scene.picture.image == explorer.shown.rows[1]
+    assert user.canvas.scene.picture.image == explorer.shown.images[1]
     user.type(view.typed["name"], "nothing like it")
     assert view.count.text() == "0 of 236 images"
 
@@ -70,11 +70,11 @@ def test_thumbnails_load_only_when_in_sight(user):
     assert pictures.thumbnail(user.explorer, int(user.explorer.selection.image), 160)
     far = (user.explorer.selection.image + 100) % 236
     assert pictures.thumbnail(user.explorer, far, 160) is None
-    assert pixels(user.window.images.grid.viewport()).std() > 30
+    assert pixels(user.workspace.images.grid.viewport()).std() > 30
 
 
 def test_every_way_of_drawing_the_overlay_looks_different(user):
-    controls = user.window.photo.controls
+    controls = user.workspace.photo.controls
     user.click_region()
     looks = [pixels(user.canvas)]
     for by in ("blob", "confidence", "heat"):
@@ -89,8 +89,8 @@ def test_every_way_of_drawing_the_overlay_looks_different(user):
 
 
 def test_labels_hover_and_keywords(user):
-    explorer, strip, canvas = user.explorer, user.window.photo.keywords, user.canvas
-    keywords = explorer.project.keywords[explorer.selection.image]
+    explorer, strip, canvas = user.explorer, user.workspace.photo.keywords, user.canvas
+    keywords = explorer.dataset.keywords[explorer.selection.image]
     assert not any(a.intersects(b) for (_, a), (_, b) in combinations(canvas.label_boxes, 2))
     text, box = canvas.label_boxes[0]
     QTest.mouseMove(canvas, box.center().toPoint())
@@ -102,7 +102,7 @@ def test_labels_hover_and_keywords(user):
     ]
     user.press("1")
     assert {text for text, _ in canvas.label_boxes} - set(keywords)
-    user.click(user.window.photo.controls.aligned)
+    user.click(user.workspace.photo.controls.aligned)
     assert {text for text, _ in canvas.label_boxes} <= set(keywords)
     user.click(strip.keywords, strip.keywords.boxes()[0].center().toPoint())
     assert explorer.word == keywords[0]
@@ -110,7 +110,7 @@ def test_labels_hover_and_keywords(user):
 
 def test_models_and_the_true_mask_side_by_side_share_their_zoom(arrive, striped):
     user = arrive().open(striped.path)
-    photo = user.window.photo
+    photo = user.workspace.photo
     for name in ("TM", "True mask", "NTM"):
         user.pick(photo.controls.compare_menu, name)
     assert [canvas.scene.caption for canvas in photo.canvases][1:] == ["TM", "True mask", "NTM"]
@@ -138,10 +138,10 @@ def test_the_region_view_explains_a_word(user):
         "NTM",
     ]
     assert view.rankings.rankings[0].words[0][0] == word
-    assert (explorer.project.analysis.blobs[view.crops.regions] == blob).all()
+    assert (explorer.dataset.analysis.blobs[view.crops.regions] == blob).all()
     assert 0 < view.evidence.prior_share < 1
-    assert all(word in explorer.project.keywords[image] for image in view.evidence.images)
-    assert view.over_alpha.plot.x[[0, -1]].tolist() == [0, 5 * explorer.project.default_alpha]
+    assert all(word in explorer.dataset.keywords[image] for image in view.evidence.images)
+    assert view.over_alpha.plot.x[[0, -1]].tolist() == [0, 5 * explorer.dataset.default_alpha]
     witness = view.evidence.images[0]
     user.click_cell(view.witnesses, 0)
     assert (explorer.selection.image, explorer.blob) == (witness, blob)
@@ -159,7 +159,7 @@ def test_the_words_table_sorts_and_shows_a_words_blobs(user):
     user.click_row(view.sheet, 0)
     model = explorer.shown.prediction.model
     assert model.dominant_blobs[explorer.word_id] == model.dominant_blobs.max()
-    assert set(model.blob_words[explorer.project.analysis.blobs[view.crops.regions, 0]]) == {
+    assert set(model.blob_words[explorer.dataset.analysis.blobs[view.crops.regions, 0]]) == {
         explorer.word_id
     }
     assert pixels(view.crops.viewport()).std() > 20
@@ -182,9 +182,9 @@ def test_the_heat_map_zooms_and_its_cells_can_be_clicked(user):
 
 def test_a_click_on_the_sweep_sets_alpha(user):
     panel = user.view("α sweep").panels["recall"]
-    user.click_plot(panel.axes, 3 * user.explorer.project.default_alpha)
+    user.click_plot(panel.axes, 3 * user.explorer.dataset.default_alpha)
     prediction = user.explorer.shown.prediction
-    assert prediction.settings.alpha == panel.plot.marker == 3 * user.explorer.project.default_alpha
+    assert prediction.settings.alpha == panel.plot.marker == 3 * user.explorer.dataset.default_alpha
     assert (
         panel.plot.series[0].values[panel.plot.x == panel.plot.marker]
         == prediction.metrics.summary().recall
@@ -203,7 +203,7 @@ def test_the_first_papers_other_figures_follow_alpha(user):
     for title in ("Frequency", "Per word", "Paper's tables"):
         user.press("D")
         before = pixels(user.view(title))
-        user.click(user.window.toolbar.slider, user.slider_point(1))
+        user.click(user.workspace.toolbar.slider, user.slider_point(1))
         assert not np.array_equal(pixels(user.view(title)), before)
     assert "union of the" in user.view("Paper's tables").scores.note.text()
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from scipy import ndimage
 
 from lexiview.gui.window import Window
+from lexiview.gui.workspace import Workspace
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -33,7 +34,7 @@ def point_of(axes, x, y):
 class User:
     def __init__(self):
         self.window = Window()
-        self.explorer = self.window.explorer
+        self.explorer, self.workspace = self.window.explorer, self.window.page_of(Workspace)
         self.window.resize(1366, 768)
         self.window.show()
         self.activate()
@@ -69,7 +70,7 @@ class User:
 
     def view(self, title):
         """Clicks its tab."""
-        workspace = self.window.workspace
+        workspace = self.workspace
         for tabs in (workspace.beside, workspace.under):
             if (place := tabs.indexOf(workspace.views[title])) >= 0:
                 self.click(tabs.tabBar(), tabs.tabBar().tabRect(place).center())
@@ -85,10 +86,10 @@ class User:
 
     @property
     def canvas(self):
-        return self.window.photo.canvases[0]
+        return self.workspace.photo.canvases[0]
 
     def stale_views(self):
-        views = self.window.workspace.views
+        views = self.window.page.views
         return [title for title, view in views.items() if view.isVisible() and not view.is_current]
 
     def click(self, widget, point=None):
@@ -137,9 +138,9 @@ class User:
 
     def click_region(self, region=None):
         """By default the largest. Returns its number in the project."""
-        span = self.explorer.shown.labels.span(self.explorer.selection.image)
+        span = self.explorer.shown.labels.dataset.span(self.explorer.selection.image)
         if region is None:
-            region = int(self.explorer.project.images.areas[span].argmax())
+            region = int(self.explorer.dataset.images.areas[span].argmax())
         self.click(self.canvas, self.point_in(region))
         return span.start + region
 
@@ -184,7 +185,7 @@ class User:
         self.settle()
 
     def slider_point(self, stop):
-        slider = self.window.toolbar.slider
+        slider = self.workspace.toolbar.slider
         return QPoint(
             round(9 + stop / slider.maximum() * (slider.width() - 18)), slider.height() // 2
         )

@@ -1,5 +1,5 @@
 import os
-from dataclasses import replace
+import shutil
 
 import numpy as np
 import pytest
@@ -7,13 +7,15 @@ from PIL import Image
 
 import lexiview
 from lexiview import LexiViewError
-from lexiview.errors import Cancelled, WouldLoseCorrections
+from lexiview.errors import Cancelled
 from lexiview.models.interface import Settings
 from lexiview.pipeline import builds
 from lexiview.pipeline.prediction import Prediction
-from lexiview.store.corrections import Corrections
+from lexiview.sources.splits import hashed_split
 from lexiview.vision import analyse
-from tests.stripes import RECIPE, make_stripes, paint, read_rows, write_rows
+from lexiview.vision.classic import describe as classic
+from tests.stripes import COLOURS, RECIPE, make_stripes, paint, read_rows, write_rows
+from tests.work import correct, halves, named
 
 
 @pytest.fixture
@@ -43,8 +45,8 @@ def test_an_untagged_photo_is_labelled_but_not_trained_on(stripes):
     paint(stripes / "new.png", "fox", "sand")
     write_rows(stripes, [*read_rows(stripes), ["new.png", "", "train", ""]])
     project = lexiview.build(stripes, **RECIPE)
-    assert len(project.training.images) == 9
-    labels = Prediction.of(project, Settings("tm")).regions("all").words
+    assert len(project.dataset.training.images) == 9
+    labels = Prediction.of(project.dataset, Settings("tm")).regions("all")[0]
     assert [project.words[word] for word in labels[-2:]] == ["fox", "sand"]
 
 
@@ -52,13 +54,13 @@ def test_a_rebuild_analyses_only_what_is_new_or_changed(stripes, striped, analys
     rows = read_rows(stripes)
     os.utime(stripes / rows[2][0], (1, 1))
     paint(stripes / rows[0][0], "fox", "fox")
-    paint(stripes / "new.png", "sand", "sky")
+    paint(stripes / "new.png", "sand", "sky", (60, 32))
     write_rows(stripes, [["new.png", "sand; sky", "train", ""], *rows])
     project = lexiview.build(stripes, striped.path)
     assert len(analysed) == 2
-    assert project.analysis.recipe == striped.analysis.recipe
-    assert np.array_equal(project.analysis.blobs[4:], striped.analysis.blobs[2:])
-    assert project.analysis.blobs[2] == project.analysis.blobs[3]
+    assert project.dataset.analysis.recipe == striped.dataset.analysis.recipe
+    assert np.array_equal(project.dataset.analysis.blobs[4:], striped.dataset.analysis.blobs[2:])
+    assert project.dataset.analysis.blobs[2] == project.dataset.analysis.blobs[3]
 
 
 def test_a_cancelled_build_resumes_and_ends_the_same(tmp_path, analysed):
@@ -79,44 +81,37 @@ def test_a_cancelled_build_resumes_and_ends_the_same(tmp_path, analysed):
     assert np.array_equal(resumed.fit().table, whole.fit().table)
 
 
-def test_corrections_follow_their_regions_through_a_rebuild(stripes, striped):
-    striped.save_corrections(
-        Corrections(), Corrections().relabelled([3], "den").marked(1, ["sky", ""])
-    )
-    write_rows(stripes, read_rows(stripes)[::-1])
-    project = lexiview.build(stripes, striped.path, **RECIPE | {"blobs": 3, "seed": 5})
-    assert project.corrections() == Corrections({21: "den"}, {10: ("sky", "")})
-
-
-def test_a_build_that_would_orphan_corrections_asks_first(stripes, striped):
-    kept = Corrections().relabelled([0, 2], "den")
-    striped.save_corrections(Corrections(), kept)
-    paint(stripes / striped.names[0], "fox", "sand")
-    with pytest.raises(WouldLoseCorrections, match=striped.names[0]):
-        lexiview.build(stripes, striped.path)
-    untouched = lexiview.load(striped.path)
-    assert untouched.corrections() == kept
-    assert np.array_equal(untouched.images.features().regions, striped.images.features().regions)
-    assert lexiview.build(
-        stripes, striped.path, discard_corrections=True
-    ).corrections().regions == {2: "den"}
-
-
-def test_a_second_recipe_is_a_second_analysis(stripes, striped):
-    striped.save_corrections(Corrections(), Corrections().relabelled([0], "den"))
+def test_a_second_recipe_is_a_second_analysis_with_the_same_work(stripes, striped):
+    correct(striped, 0, 0, "den")
     project = lexiview.build(stripes, striped.path, features="classic", regions="grid")
-    assert set(project.analyses) == {"classic-grid", striped.analysis.name}
-    assert (len(project.analysis.areas), project.corrections()) == (12 * 24, Corrections())
-    assert lexiview.load(project.path, striped.analysis.name).corrections().regions == {0: "den"}
+    assert set(project.analyses) == {"classic-grid", striped.dataset.analysis.name}
+    assert len(project.dataset.analysis.areas) == 12 * 24
+    assert np.array_equal(named(project, 0) == "den", named(striped, 0) == "den")
+
+
+def test_features_of_a_later_version_never_mix_with_earlier_ones(
+    stripes, striped, analysed, monkeypatch, tmp_path
+):
+    correct(striped, 0, 0, "den")
+    monkeypatch.setattr(classic, "VERSION", classic.VERSION + 1)
+    assert lexiview.build(stripes, striped.path).dataset.analysis.version < classic.VERSION
+    assert not analysed
+    new = paint(tmp_path / "new.png", "fox", "fox")
+    assert lexiview.annotate(striped, new, tmp_path / "out", "voc", model="tm").images == 1
+    assert len(analysed) == 13
+    write_rows(stripes, [*read_rows(stripes), [shutil.copy(new, stripes), "fox", "train", ""]])
+    project = lexiview.build(stripes, striped.path)
+    assert (len(analysed), project.dataset.analysis.version) == (26, classic.VERSION)
+    assert halves(project, 0) == ["den", "grass"]
 
 
 @pytest.mark.parametrize("model", ["tm", "ntm", "rtm+cooc", "cmrm", "borrow", "continuous"])
 def test_test_keywords_and_masks_change_no_prediction(stripes, tmp_path, model):
     def predictions(name):
         project = lexiview.build(stripes, tmp_path / name, **RECIPE | {"blobs": None})
-        prediction = Prediction.of(project.for_export(), Settings(model))
+        prediction = Prediction.of(project.dataset, Settings(model))
         labels = prediction.regions("train")
-        return project.words, *prediction.annotations(), labels.words, labels.confidence
+        return project.words, *prediction.annotations(), *labels
 
     before = predictions("a.lexiview")
     write_rows(
@@ -135,25 +130,60 @@ def test_a_photo_that_becomes_a_test_image_no_longer_shapes_the_codebook(stripes
     rows = read_rows(stripes)
     rows[1][2] = "test"
     write_rows(stripes, rows)
-    analysis = lexiview.build(stripes, striped.path).analysis
+    analysis = lexiview.build(stripes, striped.path).dataset.analysis
     assert analysis.descriptions[1] not in analysis.codebook_sources
 
 
-def test_without_a_given_split_exports_learn_from_every_photo(stripes):
+def test_without_a_given_split_models_learn_from_every_photo_and_scores_from_the_rest(stripes):
     write_rows(stripes, [[name, words, "", ""] for name, words, *_ in read_rows(stripes)])
     project = lexiview.build(stripes, **RECIPE)
-    assert len(project.training.images) < len(project.for_export().training.images) == 12
+    assert len(project.training_rows) + len(project.test_rows) == 12
+    assert len(project.dataset.scoring.training.images) < len(project.dataset.training.images) == 12
+    scores = lexiview.evaluate(project, "tm")
+    held_out = project.fit("tm", 0, 1, hold_out=True).table
+    assert not np.array_equal(held_out, project.fit("tm", 0, 1).table)
+    write_rows(
+        stripes,
+        [
+            [name, words, "test" if image in project.test_rows else "train", ""]
+            for image, (name, words, *_) in enumerate(read_rows(stripes))
+        ],
+    )
+    assert lexiview.evaluate(lexiview.build(stripes), "tm")["tm"] == pytest.approx(scores["tm"])
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_one_photo_for_each_word_teaches_every_word(tmp_path, count):
+    names = [name for n in range(99) if hashed_split(name := f"{n}.png") == "test"]
+    for name, word in zip(names, list(COLOURS)[:count], strict=False):
+        paint(tmp_path / "few" / name, word, word).with_suffix(".txt").write_text(word)
+    project = lexiview.build(tmp_path / "few", **RECIPE)
+    for image, (word,) in enumerate(project.keywords):
+        assert halves(project, image, aligned="none") == [word, word]
+
+
+def test_an_automatic_split_keeps_copies_together_and_a_given_one_reports_them(stripes):
+    rows = read_rows(stripes)
+    copies = [
+        [shutil.copy(stripes / r[0], stripes / f"copy{r[0]}"), r[1], "train", ""] for r in rows
+    ]
+    write_rows(stripes, rows + copies)
+    assert "3 test photo(s) are training photos too" in lexiview.build(stripes, **RECIPE).notes[-1]
+    write_rows(stripes, [[name, words, "", ""] for name, words, *_ in rows + copies])
+    is_test = lexiview.build(stripes).dataset.is_test
+    assert is_test.any()
+    assert np.array_equal(is_test[:12], is_test[12:])
 
 
 def test_added_photos_stay_through_updates_until_removed(stripes, striped, tmp_path):
     loose = paint(tmp_path / "elsewhere" / "x.png", "fox", "sky")
-    builds.with_photos(striped, [loose, loose]).run()
+    builds.with_photos(striped.dataset, [loose, loose]).run()
     project = lexiview.load(striped.path)
-    assert project.evaluate(Settings()).figures() == striped.evaluate(Settings()).figures()
-    builds.from_own_source(project).run()
+    assert lexiview.evaluate(project, "rtm") == lexiview.evaluate(striped, "rtm")
+    builds.from_own_source(project.dataset).run()
     project = lexiview.load(striped.path)
     assert project.names[12:] == ("added/x.png",)
-    builds.without_added_photos(project).run()
+    builds.without_added_photos(project.dataset).run()
     assert lexiview.load(striped.path).names == striped.names
 
 
@@ -166,9 +196,8 @@ def test_a_file_that_is_no_project_is_never_overwritten(stripes):
 
 
 def test_merging_words_retrains(striped):
-    merged = Corrections().renamed("sand", "ground").renamed("grass", "ground")
-    project = replace(striped, renames=merged.renames)
-    assert sorted(project.words) == ["fox", "ground", "sky"]
-    assert project.fit("tm").dominant_blobs[project.words.index("ground")] == 2
-    assert project.evaluate(Settings("tm")).figures()["miou"] == 1
-    assert merged.renamed("ground", "soil").name_of("sand") == "soil"
+    striped.rename_word("sand", "ground")
+    striped.rename_word("grass", "ground")
+    assert sorted(striped.words) == ["fox", "ground", "sky"]
+    assert striped.fit("tm").dominant_blobs[striped.words.index("ground")] == 2
+    assert lexiview.evaluate(striped, "tm")["tm"]["miou"] == 1

@@ -5,9 +5,13 @@ import random
 import time
 from itertools import count
 
+import numpy as np
+
 import lexiview
-from lexiview.store.corrections import Corrections
 from tests.stripes import RECIPE, make_stripes, paint, read_rows, write_rows
+from tests.work import named
+
+WHOLE = np.ones((32, 48), bool)
 
 
 def toil(source, path, out, job, saved, started):
@@ -22,8 +26,7 @@ def toil(source, path, out, job, saved, started):
         elif job == "export":
             lexiview.export_set(project, out, "coco", model="tm", name="-", overwrite=True)
         else:
-            old = project.corrections()
-            project.save_corrections(old, old.relabelled(range(20), str(saved.value + 1)))
+            project.paint(0, WHOLE, str(saved.value + 1))
             saved.value += 1
 
 
@@ -36,7 +39,7 @@ def test_twenty_kills(tmp_path):
     paint(source / "changing.png", "sky", "fox")
     write_rows(source, [*read_rows(source), ["changing.png", "sky", "train", ""]])
     project = lexiview.build(source, path, **RECIPE)
-    project.save_corrections(Corrections(), Corrections().relabelled(range(20), "0"))
+    project.paint(0, WHOLE, "0")
     spawn, moments = multiprocessing.get_context("spawn"), random.Random(0)
     saved = spawn.RawValue("i", 0)
     for kill in range(20):
@@ -50,8 +53,7 @@ def test_twenty_kills(tmp_path):
         process.join()
 
         project = lexiview.load(path)
-        (word,) = set(project.corrections().regions.values())
-        assert len(project.corrections().regions) == 20
+        (word,) = np.unique(named(project, 0))
         assert int(word) - saved.value in (0, 1)
         assert len(project.images.features().regions) == 50
     assert (

@@ -6,23 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiview.models.interface import Settings
-from lexiview.pipeline.colours import word_colours
 from lexiview.pipeline.filters import Filter, search_words, select
-from lexiview.pipeline.labels import LabelOptions, Labels
-from lexiview.pipeline.prediction import Prediction
+from lexiview.render.colours import word_colours
 from lexiview.render.overlay import Stencil, Tints, anchors, place_labels
-from lexiview.store.corrections import REJECTED, Corrections
+from tests.work import correct
 
 
-def labels_of(project, corrections=None, **options):
-    return Labels.of(
-        Prediction.of(project, Settings()), corrections or Corrections(), LabelOptions(**options)
-    )
+def labels_of(project, **options):
+    return project.final_labels(model="rtm", **options)
 
 
 def words_of(labels, image):
-    return {labels.words[word] for word in labels.region_words[labels.span(image)] if word >= 0}
+    return set(labels.shown_words(image)[0])
 
 
 def test_training_images_are_aligned_and_test_images_are_not_unless_asked(sample):
@@ -36,28 +31,31 @@ def test_training_images_are_aligned_and_test_images_are_not_unless_asked(sample
 
 
 def test_corrections_beat_the_model_and_the_threshold(sample):
-    corrections = Corrections().relabelled([0], "unicorn").relabelled([1], REJECTED)
-    labels = labels_of(sample, corrections, threshold=0.5)
-    assert (labels.words[labels.region_words[0]], labels.region_words[1]) == ("unicorn", -1)
-    assert labels.confidence[labels.region_words >= 0].min() >= 0.5
-    assert (labels.region_words >= 0).sum() < (labels_of(sample).region_words >= 0).sum()
+    correct(sample, 0, 0, "unicorn")
+    correct(sample, 0, 1, None)
+    words, confidence, *_ = labels_of(sample, threshold=0.5).regions
+    assert [sample.class_names[word] for word in words[:2]] == ["unicorn", ""]
+    assert confidence[words > 0].min() >= 0.5
+    assert (words > 0).sum() < (labels_of(sample).regions.words > 0).sum()
 
 
-def test_a_renamed_word_keeps_its_colour_and_its_corrections(sample):
-    corrections = (
-        Corrections().relabelled([0], "sky").renamed("sky", "heaven").renamed("rock", "sky")
-    )
-    corrections = corrections.relabelled([1], "sky")
-    project = replace(sample, renames=corrections.renames)
-    labels = labels_of(project, corrections)
-    assert [labels.words[word] for word in labels.region_words[:2]] == ["heaven", "sky"]
-    assert np.array_equal(
-        word_colours(project, ["heaven", "sky"]), word_colours(sample, ["sky", "rock"])
+def test_a_renamed_word_keeps_its_number_colour_and_corrections(sample):
+    before = sample.editor.document.vocabulary
+    correct(sample, 0, 0, "sky")
+    sample.rename_word("sky", "heaven")
+    sample.rename_word("rock", "sky")
+    correct(sample, 0, 1, "sky")
+    labels = labels_of(sample)
+    assert labels.regions.words[:2].tolist() == [before.number("sky"), before.number("rock")]
+    assert word_colours(labels.vocabulary, ["heaven", "sky"]) == word_colours(
+        before, ["sky", "rock"]
     )
 
 
 def test_filters(sample):
-    labels = labels_of(sample, Corrections().marked(4, []).relabelled([0], "sky"))
+    sample.review(4, model="rtm")
+    correct(sample, 0, 0, "sky")
+    labels = labels_of(sample)
     tagged = {row for row, words in enumerate(sample.keywords) if "fish" in words}
     best = labels.prediction.annotations()[0]
     predicted = set(np.flatnonzero((best == sample.words.index("fish")).any(axis=1)))
@@ -77,8 +75,8 @@ def test_filters(sample):
     assert set(rows(search="fish")[:10]) <= tagged
     assert 0 < len(rows(differs=True)) < len(sample)
 
-    fish = sample.images.areas * (labels.region_words == sample.words.index("fish"))
-    areas = [fish[labels.span(row)].sum() for row in rows(keyword="fish", sort="area")]
+    fish = sample.images.areas * (labels.regions.words == sample.class_names.index("fish"))
+    areas = [fish[labels.dataset.span(row)].sum() for row in rows(keyword="fish", sort="area")]
     assert areas == pytest.approx(sorted(areas, reverse=True))
 
 

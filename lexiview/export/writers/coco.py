@@ -1,23 +1,27 @@
-"""COCO: `images/` and `annotations.json`, with a run-length mask for each word of each image."""
+"""COCO: `images/` and `annotations.json`, with a run-length mask for each object."""
 
 import json
 from typing import Any
 
-import numpy as np
 from pycocotools import mask as rle
 
+from lexiview.document.masks import Runs, Size
 from lexiview.export.item import Item
 from lexiview.export.job import Job
-from lexiview.pipeline.colours import hex_colour
+from lexiview.pipeline.segmentation import Segment
 from lexiview.version import __version__
+
+_IDS_PER_IMAGE = 100_000
 
 
 def write(job: Job) -> None:
     labels = job.labels
     info = {"description": job.description, "version": __version__, "lexiview": job.record}
+    words = labels.vocabulary.words
     categories = [
-        {"id": number, "name": word, "supercategory": word, "color": hex_colour(colour)}
-        for number, (word, colour) in enumerate(zip(labels.words, labels.colours, strict=True), 1)
+        {"id": number, "name": name, "supercategory": name, "color": words[number].colour}
+        for number, name in enumerate(labels.class_names)
+        if name
     ]
     images, comma = [], ""
     # The file is written piece by piece, so that no mask outlives its image's turn.
@@ -35,39 +39,44 @@ def write(job: Job) -> None:
 
 
 def _describe(item: Item) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    width, height = item.size
+    (width, height), number = item.size, int(item.labels.dataset.listing.ids[item.image])
     image = {
-        "id": item.row + 1,
+        "id": number,
         "file_name": item.copy_photo("images").name,
         "width": width,
         "height": height,
         "source": item.name,
         "split": "test" if item.is_test else "train",
-        "keywords": item.labels.project.keywords[item.row],
+        "keywords": item.labels.dataset.keywords[item.image],
+        "reviewed": item.reviewed,
     }
-    # One pass finds the runs of every word, down the columns as COCO counts them.
-    flat = item.word_map.ravel("F")
-    ends = np.append(np.flatnonzero(flat[1:] != flat[:-1]) + 1, flat.size)
-    starts = np.append(0, ends[:-1])
-    words, annotations = flat[starts], []
-    for segment in item.segments:
-        own = words == segment.word
-        if not own.any():
-            continue
-        edges = np.stack([starts[own], ends[own]], axis=1).ravel()
-        counts = np.trim_zeros(np.diff(edges, prepend=0, append=flat.size), "b")
-        mask = rle.frPyObjects({"size": [height, width], "counts": counts.tolist()}, height, width)
-        annotations.append(
-            {
-                "id": segment.number,
-                "image_id": item.row + 1,
-                "category_id": segment.word + 1,
-                "segmentation": {"size": [height, width], "counts": mask["counts"].decode()},
-                "area": int(counts[1::2].sum()),
-                "bbox": rle.toBbox(mask).astype(int).tolist(),
-                "iscrowd": 0,
-                "score": segment.confidence,
-                "corrected": segment.corrected,
-            }
-        )
+    annotations = [
+        {
+            "id": number * _IDS_PER_IMAGE + segment.number,
+            "image_id": number,
+            "category_id": segment.word,
+            "segmentation": _run_lengths(segment, item.size),
+            "area": segment.area,
+            "bbox": [
+                columns.start,
+                rows.start,
+                columns.stop - columns.start,
+                rows.stop - rows.start,
+            ],
+            "iscrowd": 0,
+            "score": segment.confidence,
+            "corrected": segment.corrected,
+        }
+        for segment in item.segments
+        for rows, columns in [segment.box]
+    ]
     return image, annotations
+
+
+def _run_lengths(segment: Segment, size: Size) -> dict[str, Any]:
+    """COCO counts down the columns, and begins outside the mask."""
+    (width, height), (rows, columns) = size, segment.box
+    runs = Runs.of_patch(segment.mask.T, rows.start, columns.start, (height, width))
+    counts = [0] * bool(runs.values[0]) + runs.lengths.tolist()
+    encoded = rle.frPyObjects({"size": [height, width], "counts": counts}, height, width)
+    return {"size": [height, width], "counts": encoded["counts"].decode()}

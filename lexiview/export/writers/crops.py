@@ -1,19 +1,18 @@
-"""Crops by word: `crops/WORD/`, with each connected patch as a PNG that is clear around it."""
+"""Crops by word: `crops/WORD/`, with each object as a PNG that is clear around it."""
 
+from collections import Counter
 from functools import partial
-
-import numpy as np
-from scipy import ndimage
 
 from lexiview.export.item import Item
 from lexiview.export.job import Job
-from lexiview.export.names import apart, safe
+from lexiview.export.names import safe
+from lexiview.naming import unique
 from lexiview.render.text import write_csv
 from lexiview.render.tints import crop
 
 
 def write(job: Job) -> None:
-    folders = apart([safe(word) for word in job.labels.words])
+    folders = unique([safe(word) for word in job.labels.class_names])
     with job.draft.open("crops.csv") as file:
         write_csv(file, [("file", "word", "image", "left", "top", "confidence", "corrected")])
         for rows in job.results(partial(_write_image, folders), "cropped"):
@@ -22,12 +21,12 @@ def write(job: Job) -> None:
 
 def _write_image(folders: list[str], item: Item) -> list[tuple[str | float, ...]]:
     pixels, rows = item.pixels(item.size), list[tuple[str | float, ...]]()
-    for segment, box, mask in item.masks():
-        patches = ndimage.label(mask, output=np.uint16)[0]
-        for patch, part in enumerate(ndimage.find_objects(patches), 1):
-            name = f"crops/{folders[segment.word]}/{item.stem}-{patch}.png"
-            item.save_picture(name, crop(pixels[box][part], patches[part] == patch))
-            top, left = (box[n].start + part[n].start for n in (0, 1))
-            corrected = int(segment.corrected)
-            rows.append((name, segment.name, item.name, left, top, segment.confidence, corrected))
+    counts = Counter[int]()
+    for segment in item.segments:
+        counts[segment.word] += 1
+        name = f"crops/{folders[segment.word]}/{item.stem}-{counts[segment.word]}.png"
+        item.save_picture(name, crop(pixels[segment.box], segment.mask))
+        top, left = (side.start for side in segment.box)
+        word, corrected = item.word(segment), int(segment.corrected)
+        rows.append((name, word, item.name, left, top, segment.confidence, corrected))
     return rows

@@ -17,23 +17,25 @@ def _write_image(item: Item) -> None:
     photo = item.copy_photo("images")
     shapes = [
         {
-            "label": segment.name,
+            "label": item.word(segment),
             "points": polygon.tolist(),
-            "group_id": group,
+            "group_id": segment.number,
             "description": (
-                "corrected"
+                "reviewed"
+                if item.reviewed
+                else "corrected"
                 if segment.corrected
                 else f"model-labelled, confidence {segment.confidence:.2f}"
             ),
             "shape_type": "polygon",
             "flags": {},
         }
-        for group, (segment, box, mask) in enumerate(item.masks(), 1)
-        for polygon in polygons(mask, box)
+        for segment in item.segments
+        for polygon in polygons(segment.mask, segment.box)
     ]
     document: dict[str, object] = {
         "version": _FILE_VERSION,
-        "flags": {},
+        "flags": {"reviewed": True} if item.reviewed else {},
         "shapes": shapes,
         "imagePath": photo.name,
         "imageData": None,

@@ -1,10 +1,15 @@
 """Overlay pictures: `overlays/`, with each photo's regions tinted and labelled."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from lexiview.arrays import Pixels
+from lexiview.document.masks import words_of
 from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.render.painting import FILL, labelled
-from lexiview.render.tints import shown_regions, shown_size, word_tints
+from lexiview.render.tints import Pieces, shown_size, word_tints
 
 CHANGE = "resized, with regions tinted and labelled"
 # A small photo is enlarged, so that its labels have room.
@@ -17,10 +22,18 @@ def write(job: Job) -> None:
 
 def overlay(item: Item, long_side: int) -> tuple[Pixels, Pixels]:
     """The photo at this size, plain and then with its overlay."""
-    project = item.labels.project
-    size = shown_size(project, item.row, long_side)
-    pixels, regions = item.pixels(size), shown_regions(project, item.row, size)
-    return pixels, labelled(pixels, regions, word_tints(item.labels, item.row), FILL)
+    dataset = item.labels.dataset
+    size = shown_size(dataset, item.image, long_side)
+    pixels = item.pixels(size)
+    pieces = Pieces.of(dataset, item.image, item.labels.mask(item.image), size)
+    tints = word_tints(item.labels, pieces)
+    if item.only is not None:
+        words = words_of(item.labels.decide(item.image, pieces.regions, pieces.given).labels)
+        kept = np.isin(words, list(item.only))
+        tints = replace(
+            tints, groups=np.where(kept, tints.groups, -1), corrected=tints.corrected & kept
+        )
+    return pixels, labelled(pixels, pieces.map, tints, FILL)
 
 
 def _write_image(item: Item) -> None:

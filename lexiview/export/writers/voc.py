@@ -5,16 +5,20 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 import numpy as np
 from PIL import Image
 
+from lexiview.arrays import Ints, Pixels
 from lexiview.export.item import Item
 from lexiview.export.job import Job
+from lexiview.pipeline.segmentation import IGNORE
+from lexiview.render.colours import blob_colours
 from lexiview.sources.masks import BACKGROUND
 
 _PALETTE_WORDS = 254
 """0 is the background, and readers take 255 to mean "not scored"."""
+_VOID_COLOUR = bytes([224, 224, 192])
 
 
 def write(job: Job) -> None:
-    words = job.labels.words
+    words = job.classes
     with job.draft.open("classes.txt") as file:
         background = f"_{BACKGROUND}_" if BACKGROUND in words else BACKGROUND
         file.writelines(f"{name}\n" for name in (background, *words))
@@ -23,7 +27,7 @@ def write(job: Job) -> None:
             f"The masks are 16-bit PNGs, because {len(words):,} words do not fit in a palette."
         )
     stems = list(job.results(_write_image))
-    sides = job.project.listing.is_test[job.rows].tolist()
+    sides = job.dataset.is_test[job.images].tolist()
     for name, wanted in {"train": [False], "val": [True], "trainval": [False, True]}.items():
         for task in ("Main", "Segmentation"):
             with job.draft.open(f"ImageSets/{task}/{name}.txt") as file:
@@ -40,27 +44,38 @@ def _write_image(item: Item) -> str:
             item.save_picture(f"JPEGImages/{item.stem}.jpg", np.asarray(lossless))
         photo.unlink()
 
-    if len(item.labels.words) > _PALETTE_WORDS:
-        mask = Image.fromarray((item.word_map + 1).view(np.uint16))
-    else:
-        mask = Image.fromarray((item.word_map + 1).astype(np.uint8))
-        mask.putpalette((bytes(3) + item.labels.colours.tobytes()).ljust(768, b"\0"))
-    mask.save(item.draft.path(f"SegmentationClass/{item.stem}.png"))
+    labels, words, objects = item.labels, item.segmentation.words, item.segmentation.objects
+    classes = labels.vocabulary.colours[: len(labels.class_names)]
+    _save_mask(item, "SegmentationClass", words, len(classes) - 1, classes)
+    objects, colours = np.where(words == IGNORE, IGNORE, objects), blob_colours(np.arange(-1, 254))
+    colours[0] = 0
+    _save_mask(item, "SegmentationObject", objects, len(item.segments), colours)
 
     root = Element("annotation")
     _add(root, folder="JPEGImages", filename=f"{item.stem}.jpg")
     _add(SubElement(root, "source"), annotation="Model-labelled by LexiView")
     _add(SubElement(root, "size"), width=item.size[0], height=item.size[1], depth=3)
-    _add(root, segmented=1)
-    for segment, (rows, columns), _ in item.masks():
+    _add(root, segmented=1, reviewed=int(item.reviewed))
+    for segment in item.segments:
+        rows, columns = segment.box
         thing = SubElement(root, "object")
-        _add(thing, name=segment.name, pose="Unspecified", truncated=0, difficult=0)
+        _add(thing, name=item.word(segment), pose="Unspecified", truncated=0, difficult=0)
         # VOC counts pixels from 1, and includes the last.
         box = SubElement(thing, "bndbox")
         _add(box, xmin=columns.start + 1, ymin=rows.start + 1, xmax=columns.stop, ymax=rows.stop)
     indent(root)
     ElementTree(root).write(item.draft.path(f"Annotations/{item.stem}.xml"), "utf-8")
     return item.stem
+
+
+def _save_mask(item: Item, folder: str, values: Ints, count: int, colours: Pixels) -> None:
+    """From a value for each run. IGNORE wraps round to the highest value, which is VOC's void."""
+    if count > _PALETTE_WORDS:
+        mask = Image.fromarray(item.segmentation.spread(values.astype(np.uint16)))
+    else:
+        mask = Image.fromarray(item.segmentation.spread(values.astype(np.uint8)))
+        mask.putpalette(colours[:255].tobytes().ljust(765, b"\0") + _VOID_COLOUR)
+    mask.save(item.draft.path(f"{folder}/{item.stem}.png"), compress_level=2)
 
 
 def _add(parent: Element, **children: object) -> None:

@@ -6,17 +6,18 @@ from lexiview.render.text import write_csv
 
 
 def write(job: Job) -> None:
-    project = job.project
-    predicted = predicted_words(job.labels, job.rows, job.progress)
+    dataset = job.dataset
+    predicted = predicted_words(job.labels, job.images, job.progress)
     rows = (
         (
-            project.names[row],
-            "test" if project.listing.is_test[row] else "train",
-            "; ".join(project.keywords[row]),
+            dataset.names[image],
+            "test" if dataset.is_test[image] else "train",
+            "; ".join(dataset.keywords[image]),
             "; ".join(words),
+            int(job.labels.document.of(image).reviewed),
         )
-        for row, words in zip(job.rows.tolist(), predicted, strict=True)
+        for image, words in zip(job.images.tolist(), predicted, strict=True)
     )
     with job.draft.open("annotations.csv") as file:
-        write_csv(file, [("image", "split", "keywords", "predicted")])
+        write_csv(file, [("image", "split", "keywords", "predicted", "reviewed")])
         write_csv(file, rows)

@@ -4,17 +4,17 @@ import json
 
 from lexiview.export.item import Item
 from lexiview.export.job import Job
-from lexiview.export.polygons import polygons
+from lexiview.export.polygons import one_polygon
 
 
 def write(job: Job) -> None:
-    sides = {_side(is_test) for is_test in job.project.listing.is_test[job.rows].tolist()}
+    sides = {_side(is_test) for is_test in job.dataset.is_test[job.images].tolist()}
     with job.draft.open("data.yaml") as file:
         file.write(f"# {job.description}\n")
         for side in ("train", "val"):
             file.write(f"{side}: images/{side if side in sides else min(sides)}\n")
-        file.write(f"nc: {len(job.labels.words)}\nnames:\n")
-        for number, word in enumerate(job.labels.words):
+        file.write(f"nc: {len(job.classes)}\nnames:\n")
+        for number, word in enumerate(job.classes):
             # Quoted, so that words such as "no" and "007" stay words.
             file.write(f"  {number}: {json.dumps(word, ensure_ascii=False)}\n")
     if len(sides) == 1:
@@ -26,11 +26,10 @@ def _write_image(item: Item) -> None:
     side = _side(item.is_test)
     item.copy_photo(f"images/{side}")
     with item.draft.open(f"labels/{side}/{item.stem}.txt") as file:
-        for segment, box, mask in item.masks():
-            for polygon in polygons(mask, box):
-                # A quarter in, a corner keeps its pixel whether a reader rounds or truncates.
-                shares = ((polygon + 0.25) / item.size).ravel().tolist()
-                file.write(f"{segment.word} {' '.join(map('{:.6f}'.format, shares))}\n")
+        for segment in item.segments:
+            # A quarter in, a corner keeps its pixel whether a reader rounds or truncates.
+            shares = ((one_polygon(segment.mask, segment.box) + 0.25) / item.size).ravel().tolist()
+            file.write(f"{segment.word - 1} {' '.join(map('{:.6f}'.format, shares))}\n")
 
 
 def _side(is_test: bool) -> str:

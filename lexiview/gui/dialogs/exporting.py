@@ -27,12 +27,12 @@ class ExportDialog(Dialog):
         self, parent: QWidget, explorer: Explorer, accepted: Callable[[Request], None]
     ) -> None:
         super().__init__(parent, "Export", "Export")
-        self._explorer, self._project = explorer, explorer.project
-        project, options = explorer.project, explorer.choices.options
-        self._rows: Ints = explorer.shown.rows
+        self._explorer, self._dataset = explorer, explorer.dataset
+        dataset, options = explorer.dataset, explorer.choices.options
+        self._images: Ints = explorer.shown.images
         shown = run_on_screen(explorer)
         self._runs = {
-            "best": Run(shown.analysis, explorer.settings_for(project.best_model)),
+            "best": Run(shown.analysis, explorer.settings_for(dataset.best_model)),
             "shown": shown,
         }
         if self._runs["best"] == shown:
@@ -43,13 +43,13 @@ class ExportDialog(Dialog):
             for name, kind in FORMATS.items()
         }
         self.format = Choice(titles, lambda _: self._update(), "Format")
-        self.format.show_value("coco" if project.has_photos else "csv")
+        self.format.show_value("coco" if dataset.has_photos else "csv")
         self.model = Choice(dict.fromkeys(self._runs, ""), lambda _: self._update(), "Model")
         scopes = {
-            "filter": f"The {len(self._rows):,} in the current filter",
-            "all": f"All {len(project):,}",
+            "filter": f"The {len(self._images):,} in the current filter",
+            "all": f"All {len(dataset):,}",
         }
-        if len(self._rows) == len(project):
+        if len(self._images) == len(dataset):
             del scopes["filter"]
         self.scope = Choice(scopes, lambda _: self._update(), "Images")
         self.aligned = Choice(
@@ -57,7 +57,7 @@ class ExportDialog(Dialog):
         )
         self.aligned.show_value(options.aligned)
         self.threshold = threshold_box(options.threshold)
-        self.folder = QLineEdit(str(Path.home() / f"{project.name}-export"))
+        self.folder = QLineEdit(str(Path.home() / f"{dataset.name}-export"))
         self.folder.textChanged.connect(lambda: self._update())
         browse = button("Choose…", self._browse)
         browse.setAutoDefault(False)
@@ -84,21 +84,21 @@ class ExportDialog(Dialog):
         request = Request(
             Path(self.folder.text()).expanduser(), self.format.value, settings, options
         )
-        return replace(request, rows=self._rows) if self.scope.value == "filter" else request
+        return replace(request, images=self._images) if self.scope.value == "filter" else request
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Export into", self.folder.text()):
             self.folder.setText(folder)
 
     def _update(self) -> None:
-        explorer, project = self._explorer, self._project
-        if explorer.frame is None or explorer.project is not project:
+        explorer, dataset = self._explorer, self._dataset
+        if explorer.frame is None or explorer.dataset is not dataset:
             self.reject()
             return
         for place, (name, run) in enumerate(self._runs.items()):
             scores = "no test images"
-            if len(project.test_rows):
-                evaluation = explorer.slow.get(run, run, partial(run.evaluate, project))
+            if len(dataset.test_images):
+                evaluation = explorer.slow.get(run, run, partial(run.evaluate, dataset))
                 figures = evaluation.figures() if evaluation else {}
                 named = {"f1": "F1", "map": "mAP", "miou": "mIoU"}
                 scores = (
@@ -107,23 +107,23 @@ class ExportDialog(Dialog):
                 )
             which = "the best here" if name == "best" else "on screen"
             self.model.setItemText(place, f"{run.caption([])} ({which}): {scores}")
-        if obstacle(self.format.value, project, self._runs[self.model.value].settings.model):
+        if obstacle(self.format.value, dataset, self._runs[self.model.value].settings.model):
             usable = [
                 n
                 for n, r in self._runs.items()
-                if not obstacle(self.format.value, project, r.settings.model)
+                if not obstacle(self.format.value, dataset, r.settings.model)
             ]
             self.model.show_value(usable[0] if usable else self.model.value)
-        problem = obstacle(self.format.value, project, self._runs[self.model.value].settings.model)
-        if self.scope.value == "filter" and not len(self._rows):
+        problem = obstacle(self.format.value, dataset, self._runs[self.model.value].settings.model)
+        if self.scope.value == "filter" and not len(self._images):
             problem = "No image passes the current filter."
         if not self.folder.text().strip():
             problem = "Choose a folder."
         note = "Your corrections are applied, and reviewed images keep the labels that you saw."
-        if not project.meta["split_given"]:
+        if not dataset.meta["split_given"]:
             note += (
-                " This source gives no split, so the export learns from every tagged photo;"
-                " the scores above are from LexiView's own split."
+                " This source gives no split, so the scores above are from a second fit,"
+                " which holds some photos out."
             )
         self.note.setText(problem or note)
         set_role(self.note, "bad" if problem else "muted")

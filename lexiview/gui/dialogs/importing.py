@@ -137,7 +137,7 @@ class ImportDialog(Dialog):
             text += "You can cancel, and resume later."
             if analysis_name(recipe) in self._existing:
                 text = f"This replaces the blobs of '{analysis_name(recipe)}'. "
-                text += "Its regions and your corrections stay."
+                text += "Your corrections stay."
         except LexiViewError as error:
             text, usable = str(error), False
         self.estimate.setText(text)

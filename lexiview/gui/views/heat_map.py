@@ -14,10 +14,10 @@ from lexiview.gui.views.view import View
 from lexiview.gui.widgets.axes import Axes
 from lexiview.gui.widgets.chart_panel import ChartPanel
 from lexiview.gui.widgets.controls import button, column
-from lexiview.pipeline.colours import hex_colour, ramp
 from lexiview.progress import Progress
 from lexiview.render import plots
 from lexiview.render.charts import HeatMap
+from lexiview.render.colours import hex_colour, ramp
 
 _ROWS_AT_ONCE = 128
 
@@ -160,7 +160,7 @@ class TableView(View):
     def _pick(self, x: float, y: float) -> None:
         if cell := self._cell(x, y):
             word, regions = (
-                self.explorer.project.words[cell[0]],
+                self.explorer.dataset.words[cell[0]],
                 queries.regions_of_blob(self.explorer, cell[1]),
             )
             if len(regions):

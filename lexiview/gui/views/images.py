@@ -41,6 +41,8 @@ _CHOSEN = {
             "reviewed": "Reviewed",
             "unreviewed": "Unreviewed",
             "corrected": "Corrected",
+            "conflicting": "Conflicting",
+            "excluded": "Excluded",
         },
     ),
     "sort": (
@@ -90,7 +92,7 @@ class ImagesView(View):
         self.reset = button("Show all", self.show_all)
         self.grid = Grid(118, 4 / 3, self._draw_cell, self._describe)
         self.grid.picked.connect(
-            lambda place: explorer.select_image(int(explorer.shown.rows[place]))
+            lambda place: explorer.select_image(int(explorer.shown.images[place]))
         )
         explorer.thumbnail_listeners.append(self.grid.viewport().update)
         status = row(self.count, self.reset)
@@ -130,8 +132,8 @@ class ImagesView(View):
             self.explorer.choices.filter,
             self.explorer.selection.image,
         )
-        if self._listed != frame.labels.words:
-            self._listed = frame.labels.words
+        if self._listed != (words := tuple(frame.labels.vocabulary.numbers)):
+            self._listed = words
             self._words.setStringList(self._listed)
         for name, field in self.typed.items():
             if field.text() != getattr(wanted, name):
@@ -141,12 +143,12 @@ class ImagesView(View):
         self.differs.setChecked(wanted.differs)
         self.reset.setVisible(wanted != Filter())
 
-        count, total, showing = len(frame.rows), len(frame.project), frame.filter.showing
+        count, total, showing = len(frame.images), len(frame.dataset), frame.filter.showing
         text = f"{total:,} images" if count == total else f"{count:,} of {total:,} images"
-        if unknown := search_words(frame.filter.search, frame.project.words)[1]:
+        if unknown := search_words(frame.filter.search, frame.dataset.words)[1]:
             text = f"No word “{unknown[0]}”"
         self.count.setText(f"{count:,} with “{showing}”" if showing else text)
-        places = np.flatnonzero(frame.rows == image)
+        places = np.flatnonzero(frame.images == image)
         current = int(places[0]) if len(places) else None
         self.grid.show_items(count, current, "No image passes the filters.")
         if self._revealed != (image, frame.filter):
@@ -155,8 +157,8 @@ class ImagesView(View):
 
     def _draw_cell(self, painter: QPainter, box: QRectF, place: int) -> None:
         frame = self.explorer.frame
-        if frame and place < len(frame.rows):
-            draw_image(painter, box, self.explorer, int(frame.rows[place]))
+        if frame and place < len(frame.images):
+            draw_image(painter, box, self.explorer, int(frame.images[place]))
 
     def _describe(self, place: int) -> str:
-        return describe_image(self.explorer, int(self.explorer.shown.rows[place]))
+        return describe_image(self.explorer, int(self.explorer.shown.images[place]))

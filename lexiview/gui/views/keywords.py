@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui.widgets.chips import Chip, Chips
 from lexiview.gui.widgets.controls import label
-from lexiview.pipeline.colours import hex_colour, word_colours
+from lexiview.render.colours import word_colours
 
 
 class KeywordStrip(QFrame):
@@ -25,11 +25,11 @@ class KeywordStrip(QFrame):
 
     def draw(self) -> None:
         explorer, image = self._explorer, self._explorer.selection.image
-        project, frame = explorer.project, explorer.shown
-        keywords = project.keywords[image]
-        predicted = [project.words[word] for word in frame.prediction.annotation(image)[0]]
+        frame = explorer.shown
+        keywords = frame.labels.document.keywords(image)
+        predicted = frame.prediction.annotation(image)
         words = [*keywords, *predicted]
-        colours = dict(zip(words, map(hex_colour, word_colours(project, words)), strict=True))
+        colours = dict(zip(words, word_colours(frame.labels.vocabulary, words), strict=True))
         self.keywords.show_chips(
             [Chip(w, colours[w], "right" if w in predicted else "missed") for w in keywords],
             "none, so this photo is labelled but not trained on",

@@ -31,7 +31,7 @@ class PaperView(View):
         if not trio or self.lacking_tests():
             return self.lacking_tests() or "Working…"
         self.scores.show_sheet(sheets.paper_table([*trio, cmrm] if cmrm else trio))
-        drawn = sheets.example_images(explorer.project)
+        drawn = sheets.example_images(explorer.dataset)
         self.images = drawn if image in drawn else [image, *drawn[1:]]
         self.examples.show_sheet(sheets.examples(trio, self.images), self.images.index(image))
         return None

@@ -49,10 +49,10 @@ class PerWordView(View):
     def draw(self) -> str | None:
         explorer, predictions = self.explorer, self._predictions()
         # The random words stay put while α moves.
-        if self._drawn_from != (explorer.project, self._seed):
-            self._drawn_from = explorer.project, self._seed
+        if self._drawn_from != (explorer.dataset, self._seed):
+            self._drawn_from = explorer.dataset, self._seed
             self._random = plots.random_words(predictions, self._seed).tolist()
-        words = search_words(self.typed.text(), explorer.project.words)[0] or self._random
+        words = search_words(self.typed.text(), explorer.dataset.words)[0] or self._random
         words = list(
             dict.fromkeys([*words, *([] if explorer.word_id is None else [explorer.word_id])])
         )

@@ -1,5 +1,6 @@
 """The photo with its labelled regions, alone or beside other models and the true mask."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,6 @@ from lexiview.gui.views.photo_controls import PhotoControls
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.canvas import Camera, Canvas, Scene
 from lexiview.gui.widgets.controls import column, panel
-from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
 from lexiview.render import sheets
 from lexiview.render.charts import Sheet
@@ -39,7 +39,7 @@ class PhotoView(View):
         self._stage.setSpacing(0)
         self._arrangement: object = None
         self._image: int | None = None
-        self._project: object = None
+        self._dataset: object = None
         for place, canvas in enumerate(self.canvases):
             canvas.picked.connect(partial(self._pick, place))
             canvas.setAccessibleName("Photo")
@@ -58,7 +58,7 @@ class PhotoView(View):
     def _side(self, image: int) -> int:
         """The long side, in device pixels, at which the photo is sharp at this zoom."""
         canvas = self.canvases[0]
-        width, height = shown_size(self.explorer.project, image, 1000)
+        width, height = shown_size(self.explorer.dataset, image, 1000)
         scale = min(canvas.width() / width, canvas.height() / height) * canvas.devicePixelRatioF()
         zoom = 2 ** np.ceil(np.log2(self.camera.zoom))
         return int(min(np.ceil(1000 * scale * zoom / 128) * 128, _LARGEST_SIDE))
@@ -94,8 +94,8 @@ class PhotoView(View):
         self.keywords.draw()
         panels = self._panels()
         self._arrange(len(panels))
-        if explorer.project is not self._project:
-            self._project = explorer.project
+        if explorer.dataset is not self._dataset:
+            self._dataset = explorer.dataset
             for canvas in self.canvases:
                 canvas.show_scene(None)
         if image != self._image:
@@ -106,7 +106,7 @@ class PhotoView(View):
             if picture:
                 canvas.show_scene(self._scene(prediction, picture, len(panels) > 1))
             elif panels[0][1]:
-                canvas.show_scene(Scene(panels[0][1], None, 0, None, " ", "Working…"))
+                canvas.show_scene(Scene(panels[0][1], None, 0, (), " ", "Working…"))
         if panels[0][1]:
             self._read_ahead()
 
@@ -116,11 +116,17 @@ class PhotoView(View):
         explorer, labels = self.explorer, self.explorer.shown.labels
         display, selection = explorer.choices.display, explorer.selection
         if prediction is None:
-            return Scene(picture, class_tints(explorer.project), display.fill, None, "True mask")
+            return Scene(
+                picture,
+                class_tints(explorer.dataset, labels.vocabulary),
+                display.fill,
+                (),
+                "True mask",
+            )
         if prediction is not labels.prediction:
-            labels = Labels.of(prediction, labels.corrections, labels.options)
-        tints = tints_of(labels, picture.image, display, selection, explorer.word)
-        region, photos = selection.region, explorer.project.has_photos
+            labels = replace(labels, prediction=prediction)
+        tints = tints_of(labels, picture.pieces, display, selection, explorer.word)
+        region, photos = selection.region, explorer.dataset.has_photos
         note = ""
         if not prediction.kind.labels_regions:
             note = f"{prediction.kind.title} labels whole images, not regions."
@@ -132,7 +138,9 @@ class PhotoView(View):
             picture,
             None if display.style == "off" and photos else tints,
             display.fill if photos else 0.6,
-            None if region is None else region - labels.span(picture.image).start,
+            ()
+            if region is None
+            else _pieces_of(picture, region - labels.dataset.span(picture.image).start),
             prediction.caption if captioned else "",
             note,
         )
@@ -148,32 +156,36 @@ class PhotoView(View):
                 canvas.setVisible(place < count)
 
     def _read_ahead(self) -> None:
-        rows = self.explorer.shown.rows
-        for place in np.flatnonzero(rows == self.explorer.selection.image):
+        images = self.explorer.shown.images
+        for place in np.flatnonzero(images == self.explorer.selection.image):
             for step in (-1, 1):
-                if 0 <= place + step < len(rows):
-                    image = int(rows[place + step])
+                if 0 <= place + step < len(images):
+                    image = int(images[place + step])
                     pictures.photo(self.explorer, image, self._side(image), f"ahead {step}")
 
-    def _pick(self, place: int, region: int) -> None:
+    def _pick(self, place: int, piece: int) -> None:
         scene, beside = self.canvases[place].scene, ("", *self.explorer.choices.display.beside)
         if scene is None or self.explorer.frame is None:
             return
+        region = scene.picture.pieces.regions[piece].item() if piece >= 0 else -1
         if region < 0:
             self.explorer.clear_selection()
         elif beside[place] == TRUE_MASK:
-            self.explorer.select_word(self.explorer.project.classes[region])
+            self.explorer.select_word(self.explorer.dataset.classes[region])
         else:
             self.explorer.select_region(
-                self.explorer.shown.labels.span(scene.picture.image).start + region
+                self.explorer.shown.labels.dataset.span(scene.picture.image).start + region
             )
             self.context.bring_forward("Region")
 
-    def _describe(self, place: int, region: int) -> str:
+    def _describe(self, place: int, piece: int) -> str:
         explorer, scene = self.explorer, self.canvases[place].scene
+        region = scene.picture.pieces.regions[piece].item() if scene else -1
+        if region < 0:
+            return ""
         name = ("", *explorer.choices.display.beside)[place]
         if name == TRUE_MASK:
-            return explorer.project.classes[region]
+            return explorer.dataset.classes[region]
         prediction = explorer.prediction(name) if name else explorer.shown.prediction
         if not (scene and prediction and prediction.kind.labels_regions):
             return ""
@@ -203,3 +215,7 @@ class PhotoView(View):
         from lexiview.render.text import as_csv
 
         QGuiApplication.clipboard().setText(as_csv(self._regions_sheet()))
+
+
+def _pieces_of(picture: pictures.Picture, region: int) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(picture.pieces.regions == region).tolist())

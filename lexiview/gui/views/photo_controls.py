@@ -58,8 +58,8 @@ class PhotoControls(QFrame):
         self.opacity.setEnabled(display.style == "fill")
         self.colouring.show_value(display.colour_by)
         self.aligned.setChecked(explorer.shown.labels.is_aligned(image))
-        self.reviewed.setChecked(image in explorer.history.corrections.reviewed)
-        self.aligned.setEnabled(bool(explorer.project.keywords[image]))
+        self.reviewed.setChecked(explorer.document.of(image).reviewed)
+        self.aligned.setEnabled(bool(explorer.dataset.keywords[image]))
 
     def _toggle_reviewed(self) -> None:
         with self._explorer.reporting():
@@ -67,13 +67,13 @@ class PhotoControls(QFrame):
         self.draw()
 
     def _list_comparisons(self) -> None:
-        project, beside = self._explorer.project, self._explorer.choices.display.beside
+        dataset, beside = self._explorer.dataset, self._explorer.choices.display.beside
         titles = {
             name: kind.title
             for name, kind in catalogue.KINDS.items()
-            if kind.labels_regions and not catalogue.obstacle(name, project.training)
+            if kind.labels_regions and not catalogue.obstacle(name, dataset.training)
         }
-        if project.classes:
+        if dataset.classes:
             titles = {TRUE_MASK: "True mask", **titles}
         self.compare_menu.clear()
         for name, title in titles.items():

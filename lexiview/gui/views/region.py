@@ -20,9 +20,9 @@ from lexiview.gui.widgets.controls import (
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
-from lexiview.pipeline.colours import hex_colour, word_colours
 from lexiview.pipeline.prediction import Prediction
 from lexiview.render import plots
+from lexiview.render.colours import word_colours
 
 
 class RegionView(View):
@@ -94,32 +94,32 @@ class RegionView(View):
         explorer, region = self.explorer, self.explorer.selection.region
         if region is None:
             return "Click a region of the photo to see why it has its word, or to correct it."
-        labels, blob, project = explorer.shown.labels, explorer.blob, explorer.project
-        word = labels.region_words[region]
-        self.heading.setText(labels.words[word] if word >= 0 else "Unlabelled")
+        labels, blob, dataset = explorer.shown.labels, explorer.blob, explorer.dataset
+        word = labels.regions.words[region]
+        self.heading.setText(labels.vocabulary.names[word] or "Unlabelled")
         facts = ["No blob" if blob is None else f"Blob {blob}"]
-        if project.has_photos:
-            facts.append(f"{project.images.areas[region]:.0%} of the photo")
-        if labels.corrected[region]:
-            facts.append("corrected by you" if word >= 0 else "rejected by you")
-        elif labels.corrections.reviewed.get(explorer.selection.image):
+        if dataset.has_photos:
+            facts.append(f"{dataset.images.areas[region]:.0%} of the photo")
+        if labels.regions.corrected[region]:
+            facts.append("corrected by you" if word else "rejected by you")
+        elif labels.document.of(explorer.selection.image).draft:
             facts.append("kept as you reviewed it")
-        elif word >= 0:
-            facts.append(f"confidence {labels.confidence[region]:.2f}")
+        elif word:
+            facts.append(f"confidence {labels.regions.confidence[region]:.2f}")
         self.facts.setText(" · ".join(facts))
 
         image = explorer.selection.image
         rankings = []
         for prediction in self._models():
-            best = prediction.region_words(image, region - labels.span(image).start, LENGTH)
-            colours = map(hex_colour, word_colours(project, [name for name, _ in best]))
+            best = prediction.region_words(image, region - labels.dataset.span(image).start, LENGTH)
+            colours = word_colours(labels.vocabulary, [name for name, _ in best])
             rankings.append(
                 Ranking(prediction.caption, [(*b, c) for b, c in zip(best, colours, strict=True)])
             )
         self.rankings.show_rankings(rankings, explorer.word)
 
-        if self._blob != (project, region):
-            self._blob = project, region
+        if self._blob != (dataset, region):
+            self._blob = dataset, region
             regions = queries.regions_of_blob(explorer, blob)
             self.crops_heading.setText(f"Regions of this blob ({len(regions):,})")
             self.crops.show_regions(regions, "This region's blob was dropped as uninformative.")
@@ -127,9 +127,8 @@ class RegionView(View):
         sweep = queries.sweep(explorer)
         self.over_alpha.setVisible(sweep is not None and blob is not None)
         if sweep and blob is not None:
-            columns = [(alpha, table[:, blob].astype(float)) for alpha, table in sweep.tables]
             alpha = labels.prediction.settings.alpha
-            self.over_alpha.show_plot(plots.blob_over_alpha(project, blob, columns, alpha))
+            self.over_alpha.show_plot(plots.blob_over_alpha(sweep, labels.vocabulary, blob, alpha))
         return None
 
     def _draw_evidence(self) -> None:
@@ -168,9 +167,9 @@ class RegionView(View):
 
     def _go_to_witness(self, place: int) -> None:
         if self.evidence:
-            project, image = self.explorer.project, int(self.evidence.images[place])
-            span = self.explorer.shown.labels.span(image)
-            inside = (project.analysis.blobs[span] == self.explorer.blob).any(axis=1)
+            dataset, image = self.explorer.dataset, int(self.evidence.images[place])
+            span = self.explorer.shown.labels.dataset.span(image)
+            inside = (dataset.analysis.blobs[span] == self.explorer.blob).any(axis=1)
             self.explorer.select_region(span.start + int(inside.argmax()), self.explorer.word)
 
     def _set_alpha(self, place: int) -> None:

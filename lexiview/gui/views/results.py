@@ -10,6 +10,7 @@ from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import Choice, action_button, button, column, panel, row
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.sheet import SheetPanel
+from lexiview.pipeline.results import Results
 from lexiview.pipeline.runs import Run, parse_runs
 from lexiview.render import plots, sheets
 
@@ -21,7 +22,7 @@ class ResultsView(View):
 
     def build(self) -> QLayout:
         save = self.context.saver.save_chart
-        self.results: results.Results | None = None
+        self.results: Results | None = None
         self.chosen: Run | None = None
         self.sheet = SheetPanel(save)
         self.sheet.picked.connect(self._choose)
@@ -50,7 +51,7 @@ class ResultsView(View):
         return layout
 
     def _choose(self, place: int) -> None:
-        self.chosen = self.results.runs[place] if self.results else None
+        self.chosen = list(self.results.runs.values())[place] if self.results else None
         self.refresh()
 
     def _on_chosen(self, change: Callable[[Explorer, Run], None]) -> None:
@@ -60,14 +61,14 @@ class ResultsView(View):
     def _pin_all(self) -> None:
         explorer = self.explorer
         results.pin(
-            explorer, *parse_runs(explorer.project, ["all"], explorer.choices.settings).values()
+            explorer, *parse_runs(explorer.dataset, ["all"], explorer.choices.settings).values()
         )
 
     def inputs(self) -> tuple[object, ...]:
         explorer = self.explorer
         if self.lacking_tests():
             return ()
-        courses = results.courses(explorer) if self.page.value == "iterations" else None
+        courses = results.listed_courses(explorer) if self.page.value == "iterations" else None
         return (
             results.results(explorer),
             results.listed(explorer),
@@ -83,22 +84,21 @@ class ResultsView(View):
         self.results = found = results.results(explorer)
         if found is None:
             return "Scoring the runs…"
-        chosen = self.chosen if self.chosen in found.runs else None
-        self.baseline.setEnabled(chosen is not None and chosen != found.runs[0])
+        runs = list(found.runs.values())
+        chosen = self.chosen if self.chosen in runs else None
+        self.baseline.setEnabled(chosen is not None and chosen != runs[0])
         self.unpin.setEnabled(chosen in results.pinned(explorer))
         self.pages.setCurrentIndex(self.page.currentIndex())
         if self.page.value == "table":
-            sheet = sheets.results(
-                explorer.project, found.compared, [run.settings.model for run in found.runs]
-            )
-            self.sheet.show_sheet(sheet, found.runs.index(chosen) if chosen else None)
+            sheet = sheets.results(found)
+            self.sheet.show_sheet(sheet, runs.index(chosen) if chosen else None)
             if waiting := len(results.listed(explorer)) - len(found.runs):
                 self.sheet.legend.show_keys(f"Results ({waiting} more on the way…)", ())
         elif self.page.value == "ranking":
-            self.plots["best"].show_plot(plots.best_words(explorer.project.words, found.series()))
+            self.plots["best"].show_plot(plots.best_words(explorer.dataset.words, found.series()))
             self.plots["curves"].show_plot(plots.recall_precision(found.series()))
         else:
-            courses = results.courses(explorer)
+            courses = results.listed_courses(explorer)
             for metric in ("map", "n_plus"):
                 self.plots[metric].setVisible(bool(courses))
                 if courses:

@@ -29,7 +29,7 @@ class SweepView(View):
             return self.lacking_tests() or "Fitting RTM at each α…"
         alpha = explorer.shown.prediction.settings.alpha
         for metric, panel in self.panels.items():
-            panel.show_plot(plots.alpha_sweep(explorer.project, sweep.metrics, metric, alpha))
+            panel.show_plot(plots.alpha_sweep(sweep, metric, alpha))
         return None
 
     def _pick(self, place: int) -> None:

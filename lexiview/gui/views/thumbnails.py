@@ -14,7 +14,7 @@ from lexiview.explorer.tinting import tints_of
 from lexiview.gui import theme
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
-from lexiview.pipeline.colours import blob_colours
+from lexiview.render.colours import blob_colours
 from lexiview.render.overlay import Tints
 
 _SIDE = 160
@@ -35,15 +35,15 @@ def draw_image(
         painter.fillRect(box, theme.current().stage)
         return
     tints = None
-    if choices.display.style != "off" or not labels.project.has_photos:
-        tints = tints_of(labels, image, choices.display, choices.selection, explorer.word)
-    fill = choices.display.fill if labels.project.has_photos else 1.0
+    if choices.display.style != "off" or not labels.dataset.has_photos:
+        tints = tints_of(labels, picture.pieces, choices.display, choices.selection, explorer.word)
+    fill = choices.display.fill if labels.dataset.has_photos else 1.0
     size = round(box.width() * ratio), round(box.height() * ratio)
     painter.drawPixmap(box.toRect(), _rendered(picture, tints, fill, size, theme.current().stage))
     if not badge:
         marks = {
-            "test": labels.project.listing.is_test[image],
-            "✓": image in labels.corrections.reviewed,
+            "test": labels.dataset.is_test[image] and not labels.dataset.teaches[image],
+            "✓": labels.document.of(image).reviewed,
         }
         badge = " ".join(mark for mark, applies in marks.items() if applies)
     if badge:
@@ -71,8 +71,8 @@ def _rendered(
 
 
 def describe_image(explorer: Explorer, image: int) -> str:
-    project = explorer.project
-    return f"{project.names[image]}\n{', '.join(project.keywords[image]) or 'no keywords'}"
+    dataset = explorer.dataset
+    return f"{dataset.names[image]}\n{', '.join(dataset.keywords[image]) or 'no keywords'}"
 
 
 class Crops(Grid):
@@ -94,17 +94,17 @@ class Crops(Grid):
 
     def _draw_crop(self, painter: QPainter, box: QRectF, place: int) -> None:
         explorer, region, look = self._explorer, int(self.regions[place]), theme.current()
-        if explorer.frame is None or region >= len(explorer.project.analysis.areas):
+        if explorer.frame is None or region >= len(explorer.dataset.analysis.areas):
             return
-        if not explorer.project.has_photos:
-            blob = explorer.project.analysis.blobs[region, :1]
+        if not explorer.dataset.has_photos:
+            blob = explorer.dataset.analysis.blobs[region, :1]
             fill = QColor(*blob_colours(blob)[0].tolist())
             fill.setAlpha(110)
             draw_box(painter, box, fill)
             # Tiles of one blob would all read the same, so those name their images' keywords.
             lines = ["blob", str(blob[0])]
             if self._one_blob:
-                lines = list(explorer.project.keywords[explorer.project.images.owners[region]][:3])
+                lines = list(explorer.dataset.keywords[explorer.dataset.images.owners[region]][:3])
             height = painter.fontMetrics().height()
             for line, text in enumerate(lines):
                 top = box.center().y() + (line - len(lines) / 2) * height
@@ -119,8 +119,8 @@ class Crops(Grid):
             draw_pixels(painter, fitted(crop, box), crop, QImage.Format.Format_RGBA8888)
 
     def _describe_crop(self, place: int) -> str:
-        project, region = self._explorer.project, self.regions[place]
-        blobs = ", ".join(map(str, project.analysis.blobs[region]))
+        dataset, region = self._explorer.dataset, self.regions[place]
+        blobs = ", ".join(map(str, dataset.analysis.blobs[region]))
         return (
-            f"Blob {blobs} in {describe_image(self._explorer, int(project.images.owners[region]))}"
+            f"Blob {blobs} in {describe_image(self._explorer, int(dataset.images.owners[region]))}"
         )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout
 
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui import theme
+from lexiview.gui.prompts import Prompts
 from lexiview.gui.saving import Saver
 from lexiview.gui.widgets.controls import label, panel
 
@@ -23,6 +24,8 @@ class ViewContext:
     actions: Mapping[str, QAction]
     bring_forward: Callable[[str], None]
     """Shows the view with this title."""
+    open_analysis: Callable[[str], None]
+    prompts: Prompts
 
 
 class View(QFrame):
@@ -58,7 +61,7 @@ class View(QFrame):
         return self._drawn == self._everything()
 
     def _everything(self) -> tuple[object, ...]:
-        return self.explorer.project, theme.current(), *self.inputs()
+        return self.explorer.dataset, theme.current(), *self.inputs()
 
     def prepare(self) -> bool:
         """Build the widgets. Returns False if they were built already."""
@@ -99,6 +102,6 @@ class View(QFrame):
         )
 
     def lacking_tests(self) -> str | None:
-        if len(self.explorer.project.test_rows):
+        if len(self.explorer.dataset.test_images):
             return None
         return "No test image has keywords, so there is nothing to score."

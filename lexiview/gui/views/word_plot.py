@@ -13,7 +13,7 @@ class WordPlotView(View):
         self.all_words = checkbox("All words", self._show_all, tip)
         self.panel = PlotPanel(self.context.saver.save_chart, *controls, self.all_words)
         self.panel.picked.connect(
-            lambda word: self.explorer.select_word(self.explorer.project.words[word])
+            lambda word: self.explorer.select_word(self.explorer.dataset.words[word])
         )
         return column(self.panel, margin=6)
 

@@ -7,8 +7,8 @@ from lexiview.gui.views.thumbnails import Crops
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import action_button, column, label, panel, row, yielding
 from lexiview.gui.widgets.sheet import SheetPanel
-from lexiview.pipeline.colours import hex_colours
 from lexiview.render import sheets
+from lexiview.render.colours import word_colours
 
 
 class WordsView(View):
@@ -17,7 +17,7 @@ class WordsView(View):
     def build(self) -> QLayout:
         explorer = self.explorer
         self.sheet = SheetPanel(self.context.saver.save_chart)
-        self.sheet.picked.connect(lambda word: explorer.select_word(explorer.project.words[word]))
+        self.sheet.picked.connect(lambda word: explorer.select_word(explorer.dataset.words[word]))
         self.sheet.table.horizontalHeader().setToolTip(
             "Training images with the word; its dominant blobs; and, on the test images,\n"
             "how often it is predicted, its precision, recall and average precision"
@@ -38,7 +38,9 @@ class WordsView(View):
         explorer, word = self.explorer, self.explorer.word_id
         prediction, evaluation = explorer.shown.prediction, queries.evaluation(explorer)
         sheet = sheets.word_table(prediction, evaluation.average_precision if evaluation else None)
-        self.sheet.show_sheet(sheet, word, hex_colours(explorer.shown.labels.colours))
+        self.sheet.show_sheet(
+            sheet, word, word_colours(explorer.document.vocabulary, explorer.dataset.words)
+        )
         self.chosen.setVisible(word is not None)
         if word is not None:
             what = "Blobs of" if prediction.table_model else "Regions labelled"

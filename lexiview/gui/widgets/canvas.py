@@ -12,7 +12,7 @@ from lexiview.explorer.pictures import Picture
 from lexiview.gui import theme
 from lexiview.gui.widgets.controls import tooltip
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
-from lexiview.pipeline.colours import INK, PLATE, hex_colour
+from lexiview.render.colours import INK, PLATE, hex_colour
 from lexiview.render.overlay import Anchor, Tints, anchors, place_labels
 
 _MOST_ZOOM = 16
@@ -42,14 +42,15 @@ class Scene:
     tints: Tints | None
     """None shows the bare photo."""
     fill: float
-    selected: int | None
+    selected: tuple[int, ...]
+    """Pieces."""
     caption: str = ""
     note: str = ""
 
 
 class Canvas(QWidget):
     picked = Signal(int)
-    """The region clicked, within the image, or -1."""
+    """The piece clicked, or -1."""
     resized = Signal()
 
     def __init__(self, camera: Camera, describe: Callable[[int], str]) -> None:
@@ -92,7 +93,7 @@ class Canvas(QWidget):
         )
         return box
 
-    def region_at(self, point: QPointF) -> int:
+    def piece_at(self, point: QPointF) -> int:
         if self.scene is None or not self.photo_rect().contains(point):
             return -1
         regions, place = self.scene.picture.stencil.regions, self._in_photo(point)
@@ -168,12 +169,12 @@ class Canvas(QWidget):
             if self._dragged:
                 shift = self._in_photo(start) - self._in_photo(event.position())
                 self.camera.look(self.camera.zoom, centre + shift)
-        elif (region := self.region_at(event.position())) != self._hovered:
-            self._hovered = region
-            text = tooltip(self._describe(region)) if region >= 0 else ""
+        elif (piece := self.piece_at(event.position())) != self._hovered:
+            self._hovered = piece
+            text = tooltip(self._describe(piece)) if piece >= 0 else ""
             QToolTip.showText(event.globalPosition().toPoint(), text, self)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._pressed and not self._dragged and event.button() == Qt.MouseButton.LeftButton:
-            self.picked.emit(self.region_at(event.position()))
+            self.picked.emit(self.piece_at(event.position()))
         self._pressed = None

@@ -12,6 +12,7 @@ from lexiview.vision.classic.regions import Regions, grid
 from lexiview.vision.description import Description
 from lexiview.vision.recipe import Recipe, grid_shape
 
+VERSION = 1
 LONG_SIDE = 320
 
 _CUTTERS: dict[str, Callable[[Planes], Regions]] = {"ncut": ncut.cut, "harris": harris.patches}

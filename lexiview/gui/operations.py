@@ -51,16 +51,16 @@ class Meter(QWidget):
         self.show()
 
 
-class Tasks:
+class Operations:
     """Opening, building and exporting, one at a time."""
 
     def __init__(
         self, post: Post, failed: Callable[[Exception], None], changed: Callable[[], None]
     ) -> None:
         self.meter = Meter(self.cancel)
-        self.lane = Lane("tasks", post, self.meter.report)
+        self.lane = Lane("operations", post, self.meter.report)
         self.title: str | None = None
-        """Of the task under way."""
+        """Of the operation under way."""
         self._failed, self._changed = failed, changed
         self._abandoned: Callable[[], None] | None = None
 
@@ -85,7 +85,7 @@ class Tasks:
 
         self.title, self._abandoned = title, abandoned
         self.meter.report(title, 0, 0)
-        self.lane.submit("task", work, finish, fail)
+        self.lane.submit("operation", work, finish, fail)
         self._changed()
 
     def check_free(self) -> None:

@@ -1,0 +1,39 @@
+"""What fills the window for one task. A new task is a subclass, and a line in `window.PAGES`."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from lexiview.gui.preferences import Preferences
+from lexiview.gui.views.view import View, ViewContext
+
+
+class Page(QFrame):
+    """Made when its task is first chosen."""
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    bar: QWidget
+    """Its part of the toolbar, beside the switch between tasks."""
+    views: dict[str, View]
+
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__()
+        self.context, self.explorer = context, context.explorer
+
+    def refresh(self) -> None:
+        """Called after every change, while it is the task in force."""
+        for view in self.views.values():
+            view.refresh()
+
+    def bring_forward(self, title: str) -> None:
+        """Show the view with this title, if it is behind a tab."""
+
+    def zoom(self, factor: float) -> None:
+        """Of the photo. 0 fits it."""
+
+    def restore(self, preferences: Preferences) -> None:
+        """Lay the panes out as they were left."""
+
+    def store(self, preferences: Preferences) -> None:
+        """The window is closing."""

@@ -1,0 +1,117 @@
+"""Scores of several runs, of RTM over α, and of EM by iteration: for the window and for files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lexiview.arrays import Floats
+from lexiview.caching import cached_property
+from lexiview.errors import LexiViewError
+from lexiview.evaluation.comparison import Compared, compare, recalled_union
+from lexiview.evaluation.holdout import Evaluation
+from lexiview.evaluation.sweeps import Stage, alpha_stops
+from lexiview.models.interface import Settings
+from lexiview.models.scoring import WordMetrics
+from lexiview.pipeline.dataset import Dataset
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.runs import Run
+from lexiview.progress import Progress, silent
+
+Course = tuple[Stage, ...]
+_FULL_PRECISION_CELLS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    dataset: Dataset
+    runs: Mapping[str, Run]
+    evaluations: Mapping[str, Evaluation]
+    """Both by the names that the user gave."""
+    baseline: str
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        runs: Mapping[str, Run],
+        baseline: str | None = None,
+        progress: Progress = silent,
+    ) -> "Results":
+        if baseline is not None and baseline not in runs:
+            raise LexiViewError(f"The baseline '{baseline}' is not among {', '.join(runs)}.")
+        evaluations = {name: run.evaluate(dataset, progress) for name, run in runs.items()}
+        return cls(dataset, runs, evaluations, baseline or next(iter(runs)))
+
+    def series(self) -> list[tuple[str, str, Evaluation]]:
+        """Each run's model, caption and scores."""
+        runs = list(self.runs.values())
+        pairs = zip(runs, self.evaluations.values(), strict=True)
+        return [(run.settings.model, run.caption(runs), scores) for run, scores in pairs]
+
+    def compared(self, intervals: bool = True) -> tuple[Compared, ...]:
+        if intervals:
+            return self._with_intervals
+        return tuple(Compared(caption, scores, {}, {}) for _, caption, scores in self.series())
+
+    def figures(self, intervals: bool = False, paper: bool = False) -> dict[str, dict[str, Any]]:
+        """What `evaluate --json` prints."""
+        union = recalled_union([evaluation.words for evaluation in self.evaluations.values()])
+        found = {}
+        for name, run in zip(self.runs, self.compared(intervals), strict=True):
+            figures: dict[str, Any] = run.evaluation.figures()
+            if intervals:
+                figures |= {"intervals": run.intervals, "p_values": run.p_values}
+            if paper:
+                figures["paper"] = vars(run.evaluation.words.summary(union))
+            found[name] = figures
+        return found
+
+    @cached_property
+    def _with_intervals(self) -> tuple[Compared, ...]:
+        named = [(caption, scores) for _, caption, scores in self.series()]
+        return compare(named, list(self.runs).index(self.baseline))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """RTM at the slider's stops."""
+
+    dataset: Dataset
+    alphas: Floats
+    metrics: Sequence[WordMetrics]
+    tables: Sequence[Floats]
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        rtm: Settings,
+        predict: Callable[[Settings], Prediction],
+        progress: Progress,
+        every: int = 1,
+    ) -> "Sweep":
+        alphas, metrics, tables = alpha_stops(dataset.default_alpha)[::every], [], []
+        for done, alpha in enumerate(alphas):
+            progress("Sweeping α", done, len(alphas))
+            prediction = predict(replace(rtm, alpha=alpha))
+            assert prediction.table_model is not None
+            table = prediction.table_model.table
+            metrics.append(prediction.metrics)
+            tables.append(table if table.size < _FULL_PRECISION_CELLS else table.astype(np.float16))
+        return cls(dataset, np.array(alphas), metrics, tables)
+
+
+def courses(
+    runs: Sequence[Run], follow: Callable[[Run], Course | None]
+) -> list[tuple[str, str, Course]]:
+    """The model, caption and course of each run that follows EM, as far as `follow` has them.
+
+    Runs that differ only in where they stop have one course.
+    """
+    runs = [run for run in runs if run.follows_em()]
+    ways = list(dict.fromkeys(run.lasting(Settings.iterations) for run in runs))
+    longest = max((run.settings.iterations for run in runs), default=0)
+    found = ((way, follow(way.lasting(longest))) for way in ways)
+    return [(way.settings.model, way.caption(ways), course) for way, course in found if course]

@@ -1,0 +1,253 @@
+"""A project, as Python programs see it. docs/python.md describes each name."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lexiview.arrays import Bools, Ints, Pixels
+from lexiview.caching import Cache
+from lexiview.document import changes
+from lexiview.document.document import Document
+from lexiview.document.entries import Skipped
+from lexiview.document.masks import Runs
+from lexiview.document.vocabulary import checked_name
+from lexiview.errors import LexiViewError
+from lexiview.models.data import Images
+from lexiview.models.interface import Model, Settings
+from lexiview.pipeline import outlines
+from lexiview.pipeline.dataset import Dataset, read_project
+from lexiview.pipeline.editor import Editor
+from lexiview.pipeline.fitting import fit
+from lexiview.pipeline.labels import LabelOptions, Labels
+from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.runs import DEFAULT_MODEL, Run, parse_run
+from lexiview.pipeline.segmentation import PixelLabels
+from lexiview.progress import Progress, silent
+from lexiview.store.database import ProjectFile
+
+
+def label_choices(options: dict[str, Any]) -> tuple[Settings, LabelOptions]:
+    """Takes the keyword options that choose a model and its labels out of `options`."""
+
+    def taken(kind: Any) -> dict[str, Any]:
+        return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
+
+    settings = taken(Settings)
+    model = settings.pop("model", None) or DEFAULT_MODEL
+    return Settings(model, **settings), LabelOptions(**taken(LabelOptions))
+
+
+class Project:
+    """Its images are those that the file had when it was loaded. Edits are saved at once."""
+
+    def __init__(self, file: ProjectFile, analysis: str | None = None) -> None:
+        self._dataset, document, status = read_project(file, analysis)
+        self.editor = Editor(self._dataset.album, document, status)
+        self._predicted: tuple[tuple[Dataset, Run], Prediction] | None = None
+        self._embeddings = Cache(0)
+
+    def __len__(self) -> int:
+        return len(self._dataset)
+
+    def __repr__(self) -> str:
+        return f"<Project {self.path.stem}: {len(self):,} images, {len(self.words):,} words>"
+
+    @property
+    def dataset(self) -> Dataset:
+        self._dataset = self._dataset.having(self.editor.document)
+        return self._dataset
+
+    def current(self) -> tuple[Dataset, Document]:
+        """With what anyone has saved since, as from the window."""
+        document = self.editor.refresh()
+        return self.dataset, document
+
+    # What it holds
+
+    @property
+    def path(self) -> Path:
+        return self._dataset.path
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._dataset.names
+
+    @property
+    def keywords(self) -> tuple[tuple[str, ...], ...]:
+        return self.dataset.keywords
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.dataset.words
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self.editor.refresh().vocabulary.names
+
+    @property
+    def training_rows(self) -> Ints:
+        return self.dataset.scoring.teaching_images
+
+    @property
+    def test_rows(self) -> Ints:
+        return self.dataset.test_images
+
+    @property
+    def reviewed(self) -> Ints:
+        return np.flatnonzero(self.editor.refresh().where("reviewed"))
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        return self._dataset.skipped
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._dataset.meta["notes"], *self._dataset.meta["warnings"]]
+
+    @property
+    def analyses(self) -> tuple[str, ...]:
+        return self._dataset.analyses
+
+    @property
+    def default_alpha(self) -> float:
+        return self.dataset.default_alpha
+
+    @property
+    def best_model(self) -> str:
+        return self.dataset.best_model
+
+    @property
+    def images(self) -> Images:
+        return self._dataset.images
+
+    def photo(self, image: int, long_side: int | None = None) -> Pixels:
+        return self._dataset.album.photo(self._image(image), long_side)
+
+    def regions(self, image: int) -> Ints:
+        return self._dataset.album.regions(self._image(image))
+
+    # Models and labels
+
+    def fit(
+        self,
+        model: str = "rtm",
+        alpha: float | None = None,
+        iterations: int = Settings.iterations,
+        unlabelled: float | None = None,
+        progress: Progress = silent,
+        *,
+        hold_out: bool = False,
+    ) -> Model:
+        """Train a model. With `hold_out`, it leaves out `test_rows` even if no split was given."""
+        dataset, settings = self.current()[0], Settings(model, alpha, iterations, unlabelled)
+        return fit(dataset.scoring if hold_out else dataset, settings, progress)
+
+    def labels(self, image: int, **options: Any) -> PixelLabels:
+        """Each pixel's word and object. `options` choose the model as in `export_set`."""
+        image = self._image(image)
+        return self.final_labels(**options).segmentation(image).pixels()
+
+    def final_labels(self, progress: Progress = silent, **options: Any) -> Labels:
+        settings, label_options = label_choices(options)
+        if options:
+            raise TypeError(f"There is no option '{next(iter(options))}'.")
+        dataset, document = self.current()
+        key = dataset, parse_run(dataset, settings)
+        if self._predicted is None or self._predicted[0] != key:
+            self._predicted = key, key[1].predict(dataset, progress)
+        return Labels(self._predicted[1], document, label_options)
+
+    def outline(
+        self,
+        image: int,
+        points: Iterable[Sequence[float]] = (),
+        box: Sequence[float] | None = None,
+        progress: Progress = silent,
+    ) -> Bools:
+        """The object at the points, each (x, y, inside), or in (left, top, right, bottom)."""
+        image, album = self._image(image), self._dataset.album
+        if image not in self._embeddings:
+            self._embeddings.put(image, outlines.embed(album, image, progress), 1)
+        size = album.listing.size(image)
+        return outlines.outline(self._embeddings.get(image), size, points, box).mask(size)
+
+    # Editing
+
+    def paint(self, image: int, mask: ArrayLike, word: str | None) -> None:
+        """Make the pixels in `mask` one object of `word`, or with None, background."""
+        areas = self._area(image, mask)
+        self.editor.apply("paint", lambda old: changes.paint(old, areas, word, separate=True))
+
+    def restore(self, image: int, mask: ArrayLike) -> None:
+        """Take back the corrections in `mask`."""
+        areas = self._area(image, mask)
+        self.editor.apply("restore", lambda old: changes.restore(old, areas))
+
+    def set_keywords(self, image: int, words: str | Iterable[str]) -> None:
+        keywords = {self._image(image): [words] if isinstance(words, str) else list(words)}
+        self.editor.apply("keywords", lambda old: changes.set_keywords(old, keywords))
+
+    def review(self, image: int, reviewed: bool = True, **options: Any) -> None:
+        """Accept the image's `labels`, which it then keeps under any model."""
+        image = self._image(image)
+        if not reviewed:
+            self.editor.apply("review", lambda old: changes.unreview(old, image))
+            return
+        labels = self.final_labels(**options)
+        self.editor.apply("review", lambda old: replace(labels, document=old).accepted(image))
+
+    def exclude(self, image: int, excluded: bool = True) -> None:
+        images = [self._image(image)]
+        self.editor.apply("exclusion", lambda old: changes.exclude(old, images, excluded))
+
+    def add_words(self, *words: str) -> None:
+        self.editor.apply("new word", lambda old: changes.with_words(old, words)[0])
+
+    def rename_word(self, word: str, name: str) -> None:
+        """Giving a word the name of another merges the two."""
+        self.editor.apply("renaming", lambda old: changes.rename(old, word, checked_name(name)))
+
+    def unmerge_word(self, word: str) -> None:
+        self.editor.apply("unmerging", lambda old: changes.unmerge(old, word))
+
+    def set_word(
+        self,
+        word: str,
+        *,
+        colour: str | None = None,
+        ignored: bool | None = None,
+        stuff: bool | None = None,
+    ) -> None:
+        given = {"colour": colour, "ignored": ignored, "stuff": stuff}
+        marks = {name: value for name, value in given.items() if value is not None}
+        self.editor.apply("word", lambda old: changes.mark(old, [word], **marks))
+
+    def undo(self) -> str | None:
+        """Take back the last edit, whenever it was made. Returns its title, if there was one."""
+        return self.editor.undo()
+
+    def redo(self) -> str | None:
+        return self.editor.redo()
+
+    def _image(self, image: int) -> int:
+        try:
+            return range(len(self))[operator.index(image)]
+        except (TypeError, IndexError):
+            raise LexiViewError(
+                f"{self.path}: an image is a number from 0 to {len(self) - 1:,}, not {image!r}."
+            ) from None
+
+    def _area(self, image: int, mask: ArrayLike) -> dict[int, Runs]:
+        image, inside = self._image(image), np.asarray(mask)
+        width, height = self._dataset.listing.size(image)
+        if inside.shape != (height, width):
+            raise LexiViewError(
+                f"{self.names[image]}: a mask must have the upright photo's shape, "
+                f"{(height, width)}, not {inside.shape}."
+            )
+        return {image: Runs.of(inside.astype(bool, copy=False))}
