@@ -1,7 +1,8 @@
 """Keyframes of a video, through PyAV. Times are seconds from the video's first frame."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,11 @@ _TOLERANCE = 0.001
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,ogg"}
 _WITH_XMP = (".mp4", ".m4v", ".mov")
 """Only their demuxer knows the option that asks for XMP."""
+_LONG = 120
+"""Opening a video reads its whole index, so one of more seconds stays open between frames."""
+_IDLE_SECONDS = 3
+_idle: dict[threading.Timer, tuple[object, "InputContainer"]] = {}
+"""Long videos that nobody is reading, by the timer that will close them."""
 
 
 def keyframe_times(path: Path) -> Iterator[float]:
@@ -49,7 +55,7 @@ def video_tags(path: Path) -> dict[str, str]:
 
 def load_frame(path: Path, time: float) -> Image.Image:
     """The first frame at or after `time`, upright and with square pixels."""
-    with _open(path) as (container, stream):
+    with _open(path, keep=True) as (container, stream):
         frame = _frame_at(container, stream, time)
         if frame is None:
             raise LexiViewError(f"{path}: the video has no frame at {time:g} s.")
@@ -82,20 +88,53 @@ def _seconds(stream: "VideoStream", stamp: int) -> float:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
+def _open(path: Path, keep: bool = False) -> Iterator[tuple["InputContainer", "VideoStream"]]:
     try:
         import av
     except ImportError as error:
         raise missing_extra(f"{path}: reading video", "video") from error
+    try:
+        with ExitStack() as stack:
+            status = path.stat()
+            version = path, status.st_size, status.st_mtime_ns
+            container = stack.enter_context((keep and _take_idle(version)) or _container(path))
+            if not container.streams.video:
+                raise LexiViewError(f"{path}: the file holds no video.")
+            yield container, container.streams.video[0]
+            if keep and (container.duration or 0) > _LONG * av.time_base:
+                stack.pop_all()
+                _leave_idle(version, container)
+    except (av.FFmpegError, OSError) as error:
+        raise LexiViewError(f"{path}: the video cannot be read ({error.strerror}).") from error
+
+
+def _container(path: Path) -> "InputContainer":
+    import av
+
     options = _OPTIONS | ({"export_xmp": "1"} if path.suffix.lower() in _WITH_XMP else {})
     arguments: dict[str, Any] = {"container_options": options}
     if int(av.__version__.partition(".")[0]) < 19:
         # Later versions always do this, and refuse the argument.
         arguments["metadata_errors"] = "surrogateescape"
-    try:
-        with av.open(str(path.absolute()), "r", **arguments) as container:
-            if not container.streams.video:
-                raise LexiViewError(f"{path}: the file holds no video.")
-            yield container, container.streams.video[0]
-    except av.FFmpegError as error:
-        raise LexiViewError(f"{path}: the video cannot be read ({error.strerror}).") from error
+    container: InputContainer = av.open(str(path.absolute()), "r", **arguments)
+    return container
+
+
+def _take_idle(version: object) -> "InputContainer | None":
+    # Whoever pops a container has it to itself, be that a reader or its timer.
+    for timer, (held, container) in _idle.copy().items():
+        if held == version and _idle.pop(timer, None):
+            timer.cancel()
+            return container
+    return None
+
+
+def _leave_idle(version: object, container: "InputContainer") -> None:
+    def close() -> None:
+        if _idle.pop(timer, None):
+            container.close()
+
+    timer = threading.Timer(_IDLE_SECONDS, close)
+    timer.daemon = True
+    _idle[timer] = version, container
+    timer.start()

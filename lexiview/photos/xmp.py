@@ -38,8 +38,11 @@ def keywords_in(packets: Sequence[Element], flat: list[str]) -> list[str]:
     nested += [_steps(word, subjects) for word in slashed]
     # Windows writes the whole path as the keyword.
     leaves = {"/".join(path): path[-1] for path in nested if len(path) > 1}
+    # One field joins the keywords with commas, which also parts "Paris, Texas".
+    pieces = {piece.strip() for word in subjects for piece in word.split(",")}
     for text in _items(packets, _JOINED):
-        flat = flat + [word.strip(' "') for word in re.split(";" if ";" in text else ",", text)]
+        words = (word.strip(' "') for word in text.split(";" if ";" in text else ","))
+        flat = flat + [word for word in words if word not in pieces]
     flat = without_copies(flat, subjects + [p[-1] for p in nested])
     paths = [leaves.get(word, word).split("|") for word in subjects + flat] + nested
 
@@ -59,8 +62,6 @@ def without_copies(words: list[str], originals: list[str]) -> list[str]:
 
 
 def _is_copy(word: str, original: str) -> bool:
-    if "," in original and word in map(str.strip, original.split(",")):
-        return True
     cut = len(word.encode()) > IPTC_LENGTH - 4
     # Text in an unknown code page was read as Windows-1252, or had "?" for what the page lacks.
     if _BEYOND_ASCII.search(word) and _WESTERN.issuperset(word):

@@ -24,7 +24,16 @@ _IMAGE = (
 _KEYWORDS = (
     *("groundtruth", "keyword", "keywordlist", "tag", "taglist", "label", "labelname", "word"),
     *("subject", "annotation", "concept", "term", "classe", "clas", "classname", "classlabel"),
-    *("category", "categorie", "categoryname", "object", "choice", "detection", "findinglabel"),
+    *(
+        "category",
+        "categorie",
+        "categoryname",
+        "object",
+        "choice",
+        "detection",
+        "region",
+        "findinglabel",
+    ),
 )
 _SPLIT = ("split", "datasplit", "traintest", "subset", "partition")
 _MAYBE_SPLIT = ("set", "dataset", "usage", "fold", "phase", "stage", "mode", "type", "splitname")
@@ -105,7 +114,7 @@ def find_columns(
 
     flags = [n for n in range(len(header)) if header[n] and _are_flags(values(n))]
     # Among several 0/1 columns, "mask" or "label" is a word like the others.
-    words = flags if sum(any(map(flag, values(n))) for n in flags) > 1 else []
+    words = set(flags if sum(any(map(flag, values(n))) for n in flags) > 1 else ())
     roles = ["" if n in words else heading for n, heading in enumerate(header)]
     mask = next((same[0] for same in _headed(roles, _MASK)), None)
 
@@ -138,9 +147,8 @@ def find_columns(
         # Names win over numbers, as in "label" and "label_name".
         kinds = [same for same in _headed(roles, _KEYWORDS) if image not in same]
         keywords = min(kinds, key=lambda same: not any(map(is_text, same)), default=[])
-        texts = [
-            n for n in range(len(header)) if n not in (image, split, mask, *flags) and is_text(n)
-        ]
+        others = sorted(set(range(len(header))) - {image, split, mask, *flags})
+        texts = list(filter(is_text, others))
         if not keywords and not flags:
             raise ask(
                 "no column is headed 'keywords', and none holds only 0 and 1", "keyword_columns"

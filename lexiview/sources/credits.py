@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexiview.locations import EXPORT_MANIFEST
 from lexiview.sources.columns import image_column, is_header
-from lexiview.sources.names import folder_of, joined, photo_name
+from lexiview.sources.names import folder_of, joined, photo_name, stem_of
 from lexiview.sources.source import Source
 from lexiview.sources.spreadsheets import read_sheet
 
@@ -19,11 +19,13 @@ def read_credits(source: Source) -> dict[str, Credit]:
 
 
 def exported_names(source: Source) -> dict[str, str]:
-    """What each picture of an export was called in the project that it came from."""
+    """What each picture of an export, by its stem, was called in its project."""
     file = source.root + "sources.csv"
     if not (Path(file).is_file() and Path(source.root, EXPORT_MANIFEST).is_file()):
         return {}
-    return {photo: dict(row).get("image", "") for photo, row in _rows(source, file).items()}
+    return {
+        stem_of(photo): dict(row).get("image", "") for photo, row in _rows(source, file).items()
+    }
 
 
 def _rows(source: Source, file: str) -> dict[str, Credit]:

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from lexiview.document.keywords import normalise
 from lexiview.errors import AmbiguousSource, LexiViewError
-from lexiview.limits import MAX_IMAGES, check_limit
+from lexiview.limits import MAX_IMAGES, MAX_WORDS, check_limit
 from lexiview.sources.classes import read_class_list
 from lexiview.sources.columns import Columns, find_columns, flag, image_column, is_header
 from lexiview.sources.finding import Finder, find_photos
@@ -36,24 +38,26 @@ def locate(source: Source) -> list[str]:
 
 
 def locate_others(source: Source, any_name: bool) -> list[str]:
-    """The files that begin as tables of images do, of those that have a usual name for one."""
+    """The files that begin as tables of photos do, of those that have a usual name for one."""
     files = source.ending(*_SHEETS, *RECORD_SUFFIXES)
-    if not source.is_folder:
+    if not (source.is_folder and files):
         return files
+    stems = {stem_of(file) for file in source.around if is_media(file)}
     tables = []
-    for file in [
-        f for f in files if f not in source.used and not _NO_KEYWORDS.fullmatch(stem_of(f))
-    ]:
+    for file in files:
         stem = stem_of(file).lower()
-        if (any_name and len(files) <= 100) or _USUAL_NAME.fullmatch(stem) or part_named(stem):
-            try:
-                if read_sheet(
-                    source, file, lambda cells: _starts_table(source, cells), _is_photo_row
-                ):
-                    tables.append(file)
-            except LexiViewError as error:
+        is_usual = _USUAL_NAME.fullmatch(stem) or part_named(stem)
+        if _NO_KEYWORDS.fullmatch(stem) or not (is_usual or (any_name and len(files) <= 100)):
+            continue
+        try:
+            sheet = read_sheet(source, file, partial(_starts_table, source), _is_photo_row)
+            cells = (cell for _, row in islice(sheet.rows if sheet else (), 30) for cell in row)
+            if any(is_media(cell) or file_name(cell) in stems for cell in cells):
+                tables.append(file)
+        except LexiViewError as error:
+            if is_usual or isinstance(error, AmbiguousSource):
                 source.errors.append(error)
-            source.used.discard(file)
+        source.used.discard(file)
     return tables
 
 
@@ -97,9 +101,9 @@ def _read_table(
 ) -> tuple[list[Item], list[str]]:
     """Each row's item and its keywords' text. Rows of one image and part share an item."""
     cells = [[row[n] if n < len(row) else "" for _, row in rows] for n in range(len(header))]
-    check_limit(file, len(set(cells[image_column(header) or 0])), MAX_IMAGES, "images")
     columns = find_columns(file, header, cells, source.options)
     _check_widths(file, header, rows, columns, delimiter)
+    check_limit(file, len(columns.flags), MAX_WORDS, "words")
     source.notes.append(columns.described(header))
     names = [photo_name(name) for name in cells[columns.image]]
     blank = [""] * len(rows)
@@ -129,7 +133,7 @@ def _read_table(
 def _read_rows(source: Source, file: str) -> tuple[list[str], list[Row], str]:
     """The header, the rows under it, and the delimiter."""
     starts = (
-        lambda cells: _starts_table(source, cells),
+        partial(_starts_table, source),
         _is_photo_row,
         lambda cells: len(cells) > 1,
     )
@@ -138,7 +142,13 @@ def _read_rows(source: Source, file: str) -> tuple[list[str], list[Row], str]:
             f"{file}: no header row was found. The first row should be: image,keywords"
         )
     header = ["image", "keywords"] if sheet.start == 1 else next(sheet.rows)[1]
-    rows = [row for row in sheet.rows if row[1] != header and not _is_comment(row[1])]
+    rows, names, image = [], set[str](), image_column(header) or 0
+    for line, cells in sheet.rows:
+        if cells != header and not _is_comment(cells):
+            rows.append((line, cells))
+            names.update(cells[image : image + 1])
+            if len(names) > MAX_IMAGES:
+                check_limit(file, len(names), MAX_IMAGES, "images")
     return header, rows, sheet.delimiter
 
 

@@ -20,7 +20,7 @@ _FORMULA_GUARD = re.compile(r"^\s*'(?=[=+\-@])")
 _BRACKETED = re.compile(r"\s*(?:c|list|set|array)?([\[({].*[\])}])\s*", re.DOTALL)
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
 _BETWEEN_ITEMS = re.compile(r"(?:[\s,\[\](){}u]|np\.str_)*")
-_LABEL_KEY = re.compile(r"\w*labels?|choices|taxonomy|categor(y|ies)|class(es)?|name|tags|keywords")
+_LABEL_KEY = re.compile(r"\w*labels?|choices|taxonomy|categor(y|ies)|class(es)?|name")
 
 
 def unguard(cell: str) -> str:

@@ -14,7 +14,7 @@ from lexiview.sources import coco, corel, cvat, folder, keyword_table, labelme, 
 from lexiview.sources.credits import exported_names, read_credits
 from lexiview.sources.keyframes import expand_videos
 from lexiview.sources.leftovers import list_leftovers, refusal
-from lexiview.sources.names import is_public, public_names, readable
+from lexiview.sources.names import file_name, is_public, public_names, readable, stem_of
 from lexiview.sources.options import DEFAULTS, ReadOptions
 from lexiview.sources.pairs import find_test, join
 from lexiview.sources.source import Found, Item, Source
@@ -63,7 +63,9 @@ def read_corpus(
             sources.append(Source(test, options, progress))
             readings.append(_read(sources[1]))
         used = set[str]().union(*(one.used for one in sources))
-        unused = [list_leftovers(*pair, used) for pair in zip(sources, readings, strict=True)][0]  # noqa: RUF015
+        unused = [
+            f for pair in zip(sources, readings, strict=True) for f in list_leftovers(*pair, used)
+        ]
         found = join(readings[0], readings[1], test) if test else readings[0]
         if not any(item.keywords for item in found.items):
             is_plain = found.format == folder.FORMAT and not unused and not sources[0].errors
@@ -84,7 +86,9 @@ def read_annotations(
         found = _read(source)
         names = exported_names(source)
         for item in found.items:
-            item.name = names.get(item.photo or "") or item.name
+            item.name = (
+                names.get(file_name(item.name)) or names.get(stem_of(item.name)) or item.name
+            )
         list_leftovers(source, found, source.used)
         return _corpus(found, source)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lexiview.errors import LexiViewError
 from lexiview.sources.files import parse_json
-from lexiview.sources.names import suffix_of
+from lexiview.sources.names import is_media, suffix_of
 from lexiview.sources.source import Source
 
 RECORD_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -41,6 +41,7 @@ def _records(document: Any) -> list[Any]:
     return [
         {"name": name} | (value if isinstance(value, dict) else {"keywords": value})
         for name, value in document.items()
+        if is_media(name) or isinstance(value, dict)
     ]
 
 

@@ -90,7 +90,7 @@ def _draw(shapes: Iterable[Sequence[Any]], size: Size, subject: object) -> tuple
 
 def _covered(outline: Any, size: Size) -> Patch:
     if isinstance(outline, list) or "counts" in outline:
-        return 0, 0, _coco(outline, size)
+        return _coco(outline, size)
     if "shape_type" in outline:
         return _labelme(outline, size)
     x, y, width, height = _near(outline["box"], size).tolist()
@@ -110,7 +110,7 @@ def _near(values: Any, size: Size) -> Any:
     return array
 
 
-def _coco(segmentation: Any, size: Size) -> Bools:
+def _coco(segmentation: Any, size: Size) -> Patch:
     from pycocotools import mask as rle
 
     width, height = size
@@ -118,15 +118,26 @@ def _coco(segmentation: Any, size: Size) -> Bools:
         polygons = segmentation if isinstance(segmentation[0], list) else [segmentation]
         polygons = [_near(polygon, size).ravel().tolist() for polygon in polygons]
         if not (polygons := [polygon for polygon in polygons if len(polygon) >= 6]):
-            return np.zeros((0, 0), bool)
+            return 0, 0, np.zeros((0, 0), bool)
+        # Nothing lies beyond the furthest corner, so the rest of the photo need not be decoded.
+        width, height = (
+            min(
+                max(math.ceil(max(max(polygon[axis::2]) for polygon in polygons)), 0) + 1,
+                size[axis],
+            )
+            for axis in (0, 1)
+        )
         segmentation = rle.merge(rle.frPyObjects(polygons, height, width))
-    check_size("The annotations", segmentation["size"][::-1], size)
+    else:
+        check_size("The annotations", segmentation["size"][::-1], size)
     if isinstance(runs := segmentation["counts"], list):
         if sum(runs) != width * height or min(runs) < 0:
             raise ValueError("its runs do not fill the photo")
         segmentation = rle.frPyObjects(segmentation, height, width)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # from NumPy 2
-        return np.asarray(rle.decode(segmentation), bool)
+        left, top, across, down = map(int, rle.toBbox(segmentation))
+        covered = rle.decode(segmentation)[top : top + down, left : left + across]
+    return left, top, np.ascontiguousarray(covered, bool)
 
 
 def _labelme(shape: Any, size: Size) -> Patch:

@@ -29,10 +29,6 @@ Row = tuple[int, list[str]]
 """A line number from 1, and the trimmed cells up to the last that is not empty."""
 
 
-class _BadQuote(LexiViewError):
-    """Under the wrong delimiter, any file may seem to have one."""
-
-
 @dataclass(frozen=True)
 class Spreadsheet:
     rows: Iterator[Row]
@@ -57,13 +53,15 @@ def read_sheet(
         parsings = [("", record_rows(source, file))]
     else:
         data = source.data(file).rstrip(b"\x1a")
-        parsings = [(delimiter, _parse(data, delimiter, file)) for delimiter in _DELIMITERS]
-    beginnings = []
+        marks = [mark for mark in _DELIMITERS if mark.encode() in data]
+        parsings = [(delimiter, _parse(data, delimiter, file)) for delimiter in marks]
+    beginnings, errors = [], []
     for delimiter, cells in parsings:
         rows, early = _trimmed(cells, file), list[Row]()
         try:
             early.extend(islice(rows, _MAX_TITLE_ROWS))
-        except _BadQuote as error:
+        except LexiViewError as error:  # under the wrong delimiter, any file may have one
+            errors.append(error)
             rows = _raising(error)
         beginnings.append((delimiter, early, rows))
     for number, accepts in enumerate(starts):
@@ -78,6 +76,8 @@ def read_sheet(
             return Spreadsheet(
                 source.counted(table, f"Reading {file_name(file)}"), delimiter, number
             )
+    if errors and len(errors) == len(beginnings):
+        raise errors[0]
     return None
 
 
@@ -114,7 +114,7 @@ def _parse(data: bytes, delimiter: str, file: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" not in str(error):
-            raise _BadQuote(
+            raise LexiViewError(
                 f"{file}, line {line}: a quotation mark is out of place or never closed ({error})."
             ) from error
         hint = " Is a quotation mark never closed?" if reader.line_num > line else ""

@@ -4,8 +4,10 @@ import sys
 
 import pillow_heif
 import pytest
+from PIL import PngImagePlugin, TiffImagePlugin, TiffTags
 
 from lexiview.errors import LexiViewError
+from lexiview.photos import video as videos
 from lexiview.photos.loader import load_photo, save_photo
 from lexiview.sources.readers import ReadOptions, read_corpus, read_photos
 
@@ -150,3 +152,85 @@ def test_video_without_its_extra_says_how_to_install_it(video, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(LexiViewError, match="'video' extra"):
         read_photos(path)
+
+
+def packet(*words):
+    items = "".join(f"<r:li>{word}</r:li>" for word in words)
+    rdf, dc = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://purl.org/dc/elements/1.1/"
+    field = f"<d:subject><r:Bag>{items}</r:Bag></d:subject>"
+    return f'<r:RDF xmlns:r="{rdf}" xmlns:d="{dc}"><r:Description>{field}</r:Description></r:RDF>'
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("a.jpg", ["-XPKeywords=owl;old oak"]),
+        ("a.png", ["-XPKeywords=owl;old oak"]),
+        ("a.tif", ["-XPKeywords=owl;old oak"]),
+        ("a.webp", ["-XPKeywords=owl;old oak"]),
+        ("a.jpg", ["-XMP-pdf:Keywords=owl, old oak"]),
+        ("a.png", ["-IPTC:Keywords=owl", "-IPTC:Keywords=old oak"]),
+        ("a.jpg", ["-IPTC:Keywords=owl,old oak"]),
+        ("a.gif", ["-XMP:Subject=owl; old oak"]),
+        ("a.avif", ["-XMP:Subject=owl", "-XMP:Subject=old oak"]),
+        (
+            "a.jpe",
+            [
+                "-XMP:LastKeywordXMP=Birds/owl",
+                "-XMP:Subject=Birds/owl",
+                "-XPKeywords=Birds/owl;old oak",
+            ],
+        ),
+    ],
+)
+def test_every_keyword_field_is_read(photos, tmp_path, name, fields):
+    exiftool(*fields, photos(name))
+    assert keywords(read_corpus(tmp_path)) == {name: ("owl", "old oak")}
+    assert load_photo(tmp_path / name).size == (12, 8)
+
+
+@pytest.mark.parametrize("charset", ["latin1", "cyrillic", "latin2", "utf8"])
+def test_a_lossy_copy_is_no_second_word(photos, tmp_path, charset):
+    words = ("синее море", "żółw", "café", "a" + "я" * 70, "long " * 14 + "end", "paris, texas")
+    fields = [f"-{field}={word}" for word in words for field in ("XMP:Subject", "IPTC:Keywords")]
+    others = ["-IPTC:Keywords=owl", "-XMP-pdf:Keywords=café, paris, texas"]
+    exiftool("-charset", f"iptc={charset}", *fields, *others, photos("a.jpg"))
+    assert keywords(read_corpus(tmp_path)) == {"a.jpg": (*words, "owl")}
+
+
+def test_a_slash_and_a_parent_of_its_own_stay(photos, tmp_path):
+    paths = ["bird", "bird/owl", "music/AC/DC"]
+    exiftool("-XMP:Subject=AC/DC", *(f"-XMP:TagsList={path}" for path in paths), photos("a.jpg"))
+    assert keywords(read_corpus(tmp_path)) == {"a.jpg": ("ac/dc", "bird", "owl")}
+
+
+def test_xmp_is_read_however_it_was_stored(photos, tmp_path):
+    photos("utf-16.jpg", xmp=packet("café").encode("utf-16-le"))
+    text = PngImagePlugin.PngInfo()
+    text.add(b"tEXt", b"XML:com.adobe.xmp\0" + packet("café").encode())
+    photos("text.png", pnginfo=text)
+    fields = TiffImagePlugin.ImageFileDirectory_v2()
+    fields.tagtype[700], fields[700] = TiffTags.ASCII, packet("cafXX")
+    path = photos("ascii.tif", tiffinfo=fields)
+    path.write_bytes(path.read_bytes().replace(b"cafXX", "café".encode()))
+    assert set(keywords(read_corpus(tmp_path)).values()) == {("café",)}
+
+
+def test_every_sidecar_of_a_photo_counts_and_a_bad_one_stops_nothing(photos, write, tmp_path):
+    photos("a.JPG", xmp=b"<broken")
+    for name, word in {"a.xmp": "one", "a.JPG.xmp": "two", "a.CR2.xmp": "three"}.items():
+        write(name, packet(word))
+    write("a.CR2", "raw")
+    write("a.txt", "été", "cp1252")
+    corpus = read_corpus(tmp_path)
+    assert sorted(corpus.entries[0].keywords) == ["one", "three", "two"]
+    assert [s.name for s in corpus.skipped] == ["the keywords of a.JPG"] * 2 + ["a.CR2"]
+
+
+def test_a_long_video_is_opened_once_for_its_frames(video, monkeypatch):
+    path, opened, opener = video("v.mp4"), [], videos._container
+    monkeypatch.setattr(videos, "_LONG", 1)
+    monkeypatch.setattr(videos, "_container", lambda path: opened.append(path) or opener(path))
+    levels = [load_photo(path, time=time).pixels[40, 40].mean() for time in (4, 0, 5.9, 2)]
+    assert levels == pytest.approx([160, 0, 236, 80], abs=2.5)
+    assert opened == [path]

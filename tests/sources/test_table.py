@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiview.document.keywords import normalise
-from lexiview.errors import LexiViewError
+from lexiview.errors import AmbiguousSource, LexiViewError
+from lexiview.limits import MAX_CELL
+from lexiview.sources import coco
 from lexiview.sources.readers import ReadOptions, read_corpus
 
 EXPECTED = [("a.jpg", ("sky", "polar bear"), "train"), ("b.jpg", ("café",), "test")]
@@ -150,3 +152,68 @@ def test_a_bad_table_names_the_cause(write, text, cause):
 def test_a_damaged_workbook_names_the_cause(write):
     with pytest.raises(LexiViewError, match="not a readable xlsx"):
         read_corpus(write("t.xlsx", "image,keywords"))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '["sky", "polar bear", "caf\\u00e9"]',
+        "['sky' 'polar bear'\n 'café']",
+        "('sky', 'polar bear', 'café')",
+        "array(['sky', 'polar bear', 'café'], dtype=object)",
+        "[np.str_('sky'), np.str_('polar bear'), np.str_('café')]",
+        'c("sky", "polar bear", "café")',
+        '{sky,"polar bear",café}',
+        "[sky, polar bear, café]",
+        '{"choices": ["sky", "polar bear", "café"]}',
+        "[{'label': 'sky', 'x': 1}, {'label': 'polar bear'}, {'label': 'café'}]",
+        "sky\uff0cpolar bear\uff0ccafé",
+        "sky; polar\x80 bear; café\uffff",
+    ],
+)
+def test_a_list_is_read_however_it_was_printed(words_of, cell):
+    assert words_of([cell, ""]) == [("sky", "polar bear", "café"), ()]
+
+
+def test_spaces_part_keywords_only_where_no_word_depends_on_its_neighbour(words_of):
+    lists = ["sun sea", "sun ice", "fog sea", "fog ice"]
+    assert words_of(lists) == [tuple(cell.split()) for cell in lists]
+    assert words_of(["polar bear", "brown bear"]) == [("polar bear",), ("brown bear",)]
+    with pytest.raises(AmbiguousSource, match=r"'polar bear' could be.*--separator"):
+        words_of([*lists, "polar bear"])
+    assert words_of([*lists, "polar bear"], separator="space")[-1] == ("polar", "bear")
+    assert words_of(lists, separator=";")[0] == ("sun sea",)
+
+
+@pytest.mark.parametrize("header", ["ImageID,Source,LabelName,Confidence", "image,x,label,score"])
+def test_a_confidence_of_0_means_absent(write, header):
+    rows = "a,crowd,sky,1\na,crowd,sea,0\nb,crowd,sea,1.0\nb,crowd,sky,0.0\n"
+    corpus = read_corpus(write("t.csv", f"{header}\n{rows}"))
+    assert [entry.keywords for entry in corpus.entries] == [("sky",), ("sea",)]
+
+
+def test_doubtful_columns_are_asked_about_and_can_be_chosen(write):
+    table = write("t.csv", "Bild,Art,ok,Teil\na.jpg,Eule,1,train\nb.jpg,Fuchs,0,test\n")
+    with pytest.raises(AmbiguousSource, match="'Art' or 'ok'") as raised:
+        read_corpus(table)
+    assert (raised.value.option, raised.value.headings[3]) == ("keyword_columns", "Teil")
+    corpus = read_corpus(table, options=ReadOptions(keyword_columns=("art",), split_column="Teil"))
+    assert summary(corpus) == [("a.jpg", ("eule",), "train"), ("b.jpg", ("fuchs",), "test")]
+    assert corpus.headings == raised.value.headings
+    assert "'Bild' for images; 'Art' for keywords; 'Teil' for the split" in corpus.notes[0]
+
+
+def test_names_win_over_numbers(write):
+    corpus = read_corpus(write("t.csv", "id,name,label,label_name\n7,a.jpg,3,owl\n8,b.jpg,4,fox\n"))
+    assert [row[:2] for row in summary(corpus)] == [("a.jpg", ("owl",)), ("b.jpg", ("fox",))]
+
+
+def test_a_cell_and_a_file_have_limits(write, monkeypatch):
+    table = write("t.csv", f"image,keywords,rle\na.jpg,sky,{'1' * MAX_CELL}\n")
+    assert read_corpus(table).entries[0].keywords == ("sky",)
+    write("t.csv", f'image,keywords,rle\na.jpg,sky,"{"1" * MAX_CELL}1"\n')
+    with pytest.raises(LexiViewError, match=r"line 2: a cell is over the limit of [\d,]+ \w+\.$"):
+        read_corpus(table)
+    monkeypatch.setattr(coco, "MAX_JSON_BYTES", 20)
+    with pytest.raises(LexiViewError, match="bytes is over the limit of 20"):
+        read_corpus(write("x.json", '{"images": [], "categories": []}'))
