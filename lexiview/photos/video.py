@@ -123,7 +123,7 @@ def _container(path: Path) -> "InputContainer":
 def _take_idle(version: object) -> "InputContainer | None":
     # Whoever pops a container has it to itself, be that a reader or its timer.
     for timer, (held, container) in _idle.copy().items():
-        if held == version and _idle.pop(timer, None):
+        if held == version and _idle.pop(timer, None) is not None:
             timer.cancel()
             return container
     return None
@@ -131,7 +131,7 @@ def _take_idle(version: object) -> "InputContainer | None":
 
 def _leave_idle(version: object, container: "InputContainer") -> None:
     def close() -> None:
-        if _idle.pop(timer, None):
+        if _idle.pop(timer, None) is not None:
             container.close()
 
     timer = threading.Timer(_IDLE_SECONDS, close)

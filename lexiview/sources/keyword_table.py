@@ -142,13 +142,10 @@ def _read_rows(source: Source, file: str) -> tuple[list[str], list[Row], str]:
             f"{file}: no header row was found. The first row should be: image,keywords"
         )
     header = ["image", "keywords"] if sheet.start == 1 else next(sheet.rows)[1]
-    rows, names, image = [], set[str](), image_column(header) or 0
-    for line, cells in sheet.rows:
-        if cells != header and not _is_comment(cells):
-            rows.append((line, cells))
-            names.update(cells[image : image + 1])
-            if len(names) > MAX_IMAGES:
-                check_limit(file, len(names), MAX_IMAGES, "images")
+    if sheet.data.count(b"\n") > MAX_IMAGES:  # counting is far quicker than reading
+        column = image_column(header) or 0
+        check_limit(file, sheet.count_values(column, header[column]), MAX_IMAGES, "images")
+    rows = [row for row in sheet.rows if row[1] != header and not _is_comment(row[1])]
     return header, rows, sheet.delimiter
 
 

@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -36,6 +37,16 @@ class Spreadsheet:
     delimiter: str
     start: int
     """Which of the tests accepted it."""
+    data: bytes
+    """The whole text of a CSV or TSV file."""
+
+    def count_values(self, column: int, heading: str) -> int:
+        """How many different cells a column of `data` has."""
+        lines = io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline="")
+        with suppress(csv.Error):  # `rows` will say where
+            rows = csv.reader(lines, delimiter=self.delimiter)
+            return len({cells[column] for cells in rows if len(cells) > column} - {heading, ""})
+        return 0
 
 
 def read_sheet(
@@ -47,6 +58,7 @@ def read_sheet(
     because keywords are joined by the same marks.
     """
     parsings: Iterable[tuple[str, Iterator[Row]]]
+    data = b""
     if suffix_of(file) in WORKBOOK_SUFFIXES:
         parsings = _worksheets(source, file)
     elif suffix_of(file) in RECORD_SUFFIXES:
@@ -74,7 +86,7 @@ def read_sheet(
         if found:
             _, delimiter, table = min(found, key=lambda start: start[0])
             return Spreadsheet(
-                source.counted(table, f"Reading {file_name(file)}"), delimiter, number
+                source.counted(table, f"Reading {file_name(file)}"), delimiter, number, data
             )
     if errors and len(errors) == len(beginnings):
         raise errors[0]
