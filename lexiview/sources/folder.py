@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -67,6 +68,14 @@ def tagged_items(source: Source, photos: list[str]) -> list[Item]:
     for item, embedded, written in zip(items, *lists, strict=True):
         item.keywords = distinct(embedded + written)
     return items
+
+
+def are_tagged(source: Source, photos: list[str]) -> bool:
+    """Whether most of `photos` have keywords of their own, judging by a sample."""
+    trial = copy(source)
+    trial.start_again()
+    items = tagged_items(trial, photos[:: len(photos) // 20 + 1])
+    return 2 * sum(bool(item.keywords) for item in items) > len(items)
 
 
 def _sidecars(folder: str) -> dict[str, list[str]]:

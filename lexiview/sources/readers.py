@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Protocol
 
 from lexiview.document.entries import Corpus, Entry
-from lexiview.errors import LexiViewError
+from lexiview.errors import AmbiguousSource, LexiViewError
 from lexiview.limits import MAX_IMAGES, MAX_WORDS, check_limit
 from lexiview.progress import Progress, silent
 from lexiview.sources import coco, corel, cvat, folder, keyword_table, labelme, mulan, voc, yolo
 from lexiview.sources.credits import exported_names, read_credits
 from lexiview.sources.keyframes import expand_videos
 from lexiview.sources.leftovers import list_leftovers, refusal
-from lexiview.sources.names import file_name, is_public, public_names, readable, stem_of
+from lexiview.sources.names import file_name, folder_of, is_public, public_names, readable, stem_of
 from lexiview.sources.options import DEFAULTS, ReadOptions
 from lexiview.sources.pairs import find_test, join
 from lexiview.sources.source import Found, Item, Source
@@ -118,11 +118,8 @@ def _reported(source: Path) -> Iterator[None]:
 
 def _read(source: Source) -> Found:
     wanted = source.options.format
-    for name, reader in READERS.items():
-        if wanted in (None, name) and (files := reader.locate(source)):
-            return _completed(source, reader.read(source, files))
-    if wanted in (None, "table") and (files := keyword_table.locate_others(source, bool(wanted))):
-        return _completed(source, keyword_table.read(source, files))
+    if found := _read_annotated(source):
+        return _completed(source, found)
     if wanted in READERS:
         raise LexiViewError(f"{source.path}: it has no files of the format {wanted}.")
     if not (files := folder.locate(source)) and not source.is_folder:
@@ -134,12 +131,41 @@ def _read(source: Source) -> Found:
     # A table of any name says more than untagged photos do.
     is_tagged = any(item.keywords for item in found.items)
     if not (wanted or is_tagged) and (tables := keyword_table.locate_others(source, True)):
-        source.used.clear()
+        source.start_again()
         return _completed(source, keyword_table.read(source, tables))
     if wanted != "photos":
         found = folder.with_classes(source, found)
     found.items = folder.without_untagged_videos(source, found.items)
     return _completed(source, found)
+
+
+def _read_annotated(source: Source) -> Found | None:
+    """None if there are no annotation files, or only stray ones in a library of tagged photos."""
+    wanted = source.options.format
+    for name, reader in READERS.items():
+        if wanted in (None, name) and (files := reader.locate(source)):
+            found = reader.read(source, files)
+            break
+    else:
+        if wanted not in (None, "table"):
+            return None
+        if not (files := keyword_table.locate_others(source, bool(wanted))):
+            return None
+        try:
+            found = keyword_table.read(source, files)
+        except AmbiguousSource as error:
+            # A metadata.csv may hold no keywords. If the photos have none, it is tried again.
+            if wanted or not source.is_folder or error.option != "keyword_columns":
+                raise
+            source.start_again()
+            return None
+    if wanted or any(folder_of(source.relative(f)).lower() in ("", "annotations/") for f in files):
+        return found
+    others = [file for file in folder.locate(source) if file not in source.used]
+    if len(others) <= len(found.items) or not folder.are_tagged(source, others):
+        return found
+    source.start_again()
+    return None
 
 
 def _completed(source: Source, found: Found) -> Found:

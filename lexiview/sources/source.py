@@ -89,6 +89,7 @@ class Source:
         given = self.path.as_posix()
         self.root = given.rstrip("/") + "/" if self.is_folder else folder_of(given)
         self.files = list(self._walk(self.root)) if self.is_folder else [given]
+        self._walked = tuple(self.skipped), tuple(self.notes)
         self._whole = self.is_folder
         if self.root.lower().endswith("/annotations/") and not any(map(is_media, self.files)):
             self.root, self._whole = folder_of(self.root[:-1]), False
@@ -125,6 +126,11 @@ class Source:
     def json(self, file: str, kind: Any = Any, what: str = "", limit: int = MAX_FILE_BYTES) -> Any:
         """The file as the type `kind`, which `what` describes."""
         return parse_json(self.data(file, limit), file, kind, what)
+
+    def start_again(self) -> None:
+        """Forget what a reader has done, so that another can read the source."""
+        self.used, self.errors = set(), []
+        self.skipped, self.notes = (list(self._walked[0]), list(self._walked[1]))
 
     def skip(self, name: str, reason: str) -> None:
         self.skipped.append(Skipped(public_name(name), readable(reason)))

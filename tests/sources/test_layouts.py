@@ -341,3 +341,16 @@ def test_a_test_source_inside_the_source_is_not_read_twice(tree):
     source = tree({"a.jpg": "", "a.txt": "owl", "held/b.jpg": "", "held/b.txt": "owl"})
     corpus = read_corpus(source, source / "held")
     assert [(e.name, e.split) for e in corpus.entries] == [("a.jpg", "train"), ("b.jpg", "test")]
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        {"metadata.csv": "filename,camera\na.jpg,Leica"},
+        {"old/c.jpg": "", "old/result.json": coco("c.jpg")},
+    ],
+)
+def test_stray_annotations_do_not_hide_a_library_of_tagged_photos(tree, stray):
+    corpus = read_corpus(tree({"a.jpg": "", "a.txt": "sky", "b.jpg": "", "b.txt": "sea"} | stray))
+    assert [entry.keywords for entry in corpus.entries[:2]] == [("sky",), ("sea",)]
+    assert [skipped.name for skipped in corpus.skipped] == list(stray)[-1:]
