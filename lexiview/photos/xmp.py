@@ -64,7 +64,7 @@ def without_copies(words: list[str], originals: list[str]) -> list[str]:
 def _is_copy(word: str, original: str) -> bool:
     cut = len(word.encode()) > IPTC_LENGTH - 4
     if cut:  # perhaps in the middle of a character
-        word = word.rstrip("?\ufffd") or word
+        word = word.rstrip("?.\ufffd") or word
     # Text in an unknown code page was read as Windows-1252, or had "?" for what the page lacks.
     if _BEYOND_ASCII.search(word) and _WESTERN.issuperset(word):
         word, original = _BEYOND_ASCII.sub("?", word), _BEYOND_ASCII.sub("?", original)
