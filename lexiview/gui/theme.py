@@ -44,7 +44,7 @@ def current() -> Theme:
     return _in_force[0]
 
 
-def apply(window: QWidget, appearance: str, text_scale: float) -> None:
+def apply(window: QWidget, appearance: str) -> None:
     """`appearance` is light, dark or system."""
     system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = appearance == "dark" or (appearance == "system" and system_dark)
@@ -63,7 +63,7 @@ def apply(window: QWidget, appearance: str, text_scale: float) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.muted))
     QApplication.setPalette(palette)
-    size = max(QApplication.font().pointSizeF(), 9.5) * text_scale
+    size = max(QApplication.font().pointSizeF(), 9.5)
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     window.setStyleSheet(
         sheet.substitute(

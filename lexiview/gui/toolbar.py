@@ -69,21 +69,15 @@ class Toolbar(QFrame):
         self.play.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.analysis = Choice({}, open_analysis, "The features behind the regions and blobs")
         self.scores = Scoreboard()
-        self._details = [label("Iterations", "muted"), self.iterations, self.play]
+        details = row(label("Iterations", "muted"), self.iterations, self.play, spacing=5)
         layout = row(
             row(*self.models.values(), self.more, spacing=3), label("α", "title"), self.slider,
-            self.alpha, row(*self._details, spacing=5), self.analysis, None, self.scores,
+            self.alpha, details, self.analysis, None, self.scores,
             spacing=11,
         )  # fmt: skip
         layout.setStretch(2, 12)
         self.slider.setMaximumWidth(560)
         self.setLayout(layout)
-        self._presenting = False
-
-    def present(self, presenting: bool) -> None:
-        self._presenting = presenting
-        for widget in self._details:
-            widget.setVisible(not presenting)
 
     def step_alpha(self, step: int) -> None:
         self._explorer.set_alpha(
@@ -124,7 +118,7 @@ class Toolbar(QFrame):
 
         self.analysis.offer({name: _ANALYSES.get(name, name) for name in dataset.analyses})
         self.analysis.show_value(dataset.analysis.name)
-        self.analysis.setVisible(len(dataset.analyses) > 1 and not self._presenting)
+        self.analysis.setVisible(len(dataset.analyses) > 1)
         prediction, scored = explorer.shown.prediction, len(dataset.test_images) > 0
         tm = explorer.prediction("tm") if scored else None
         self.scores.show_scores(

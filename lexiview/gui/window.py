@@ -46,7 +46,6 @@ if TYPE_CHECKING:
 PAGES: dict[str, type[Page]] = {"explore": Workspace}
 P = TypeVar("P", bound=Page)
 
-_PRESENTATION_SCALE = 1.55
 _MILLISECONDS_TO_IDLE = 400
 
 
@@ -170,13 +169,11 @@ class Window(QMainWindow):
 
     def arrange(self) -> None:
         """Apply the appearance and the layout switches."""
-        presenting = self.commands["present"].isChecked()
-        look = self.preferences.appearance, presenting, QGuiApplication.styleHints().colorScheme()
+        look = self.preferences.appearance, QGuiApplication.styleHints().colorScheme()
         if look != self._look:
             self._look = look
-            theme.apply(self, self.preferences.appearance, _PRESENTATION_SCALE if presenting else 1)
-        self.statusBar().setVisible(not presenting)
-        self.page_of(Workspace).arrange(presenting, self.commands["large_chart"].isChecked())
+            theme.apply(self, self.preferences.appearance)
+        self.page_of(Workspace).arrange(self.commands["large_chart"].isChecked())
         self._refresh()
 
     def join(self, seconds: float) -> bool:

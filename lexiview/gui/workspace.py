@@ -4,7 +4,6 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from lexiview.explorer import navigation
-from lexiview.gui.lesson import LessonStrip
 from lexiview.gui.page import Page
 from lexiview.gui.player import Player
 from lexiview.gui.preferences import Preferences
@@ -25,10 +24,8 @@ class Workspace(Page):
         play = context.actions["play"]
         self.player = Player(self.explorer, play)
         self.bar = self.toolbar = Toolbar(self.explorer, play, context.open_analysis)
-        self.lesson, self.rows = LessonStrip(context), QSplitter(Qt.Orientation.Vertical)
-        layout = column(self.lesson, self.rows, spacing=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.rows = QSplitter(Qt.Orientation.Vertical)
+        self.setLayout(column(self.rows))
         self.images, self.photo = ImagesView(context), PhotoView(context)
         self.views = {view.title: view for view in (self.images, self.photo)}
         self.beside, self.under = QTabWidget(), QTabWidget()
@@ -49,7 +46,6 @@ class Workspace(Page):
             splitter.setHandleWidth(1)
 
     def refresh(self) -> None:
-        self.lesson.refresh()
         self.toolbar.refresh()
         super().refresh()
 
@@ -61,9 +57,6 @@ class Workspace(Page):
         self.bring_forward("Region")
 
     def escape(self) -> None:
-        selection, present = self.explorer.selection, self.context.actions["present"]
-        if selection.region is None and selection.word is None and present.isChecked():
-            present.trigger()
         self.explorer.clear_selection()
         self.window().setFocus()
 
@@ -72,20 +65,8 @@ class Workspace(Page):
             if tabs.indexOf(self.views[title]) >= 0:
                 tabs.setCurrentWidget(self.views[title])
 
-    def arrange(self, presenting: bool, large_chart: bool) -> None:
-        self.toolbar.present(presenting)
+    def arrange(self, large_chart: bool) -> None:
         self.top.setVisible(not large_chart)
-        self.images.setVisible(not presenting)
-        self.beside.setVisible(not presenting)
-        self.under.tabBar().setVisible(not presenting)
-        self.photo.present(presenting)
-        # A projector is wide and short, so there the photo and the chart stand side by side.
-        orientation = Qt.Orientation.Horizontal if presenting else Qt.Orientation.Vertical
-        if orientation != self.rows.orientation():
-            if presenting:
-                self._usual_sizes = self.rows.sizes()
-            self.rows.setOrientation(orientation)
-            self.rows.setSizes([4500, 5500] if presenting else self._usual_sizes)
 
     def restore(self, preferences: Preferences) -> None:
         width, height = self.window().width(), self.window().height()
@@ -101,7 +82,7 @@ class Workspace(Page):
                 self.bring_forward(str(title))
 
     def store(self, preferences: Preferences) -> None:
-        self.arrange(presenting=False, large_chart=False)
+        self.arrange(large_chart=False)
         preferences.setValue("layout/rows", self.rows.saveState())
         preferences.setValue("layout/columns", self.top.saveState())
         for name, tabs in (("beside", self.beside), ("under", self.under)):

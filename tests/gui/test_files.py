@@ -186,7 +186,6 @@ def test_keywords_stay_text_in_every_view(arrive, stripes):
     assert {text for text, _ in user.canvas.label_boxes} == {"<b>x</b>", "=1+1"}
     for title in user.workspace.views:
         user.view(title)
-    user.press("Ctrl+L")
     with_markup = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
     assert with_markup
     assert {label.textFormat().name for label in with_markup} == {"PlainText"}
@@ -205,5 +204,5 @@ def test_every_view_copes_with_one_word(arrive, stripes, test_word):
     user.click_region(0)
     for title in user.workspace.views:
         assert pixels(user.view(title)).std() > 0
-    user.press("Ctrl+L", "PgDown", "4")
+    user.press("4")
     assert user.message == ""

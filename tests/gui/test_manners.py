@@ -1,41 +1,8 @@
-"""The lesson, presenting, appearance and keys."""
+"""Appearance and keys."""
 
 from PySide6.QtWidgets import QLabel
 
 from tests.gui.user import pixels
-
-
-def test_the_lesson_drives_the_real_views(user):
-    lesson, seen = user.workspace.lesson, []
-    user.press("Ctrl+L")
-    for step in lesson.steps:
-        assert lesson.text.text() == step.text
-        assert user.workspace.views[step.view].isVisible()
-        settings = user.explorer.shown.prediction.settings
-        seen.append((settings.model, (settings.alpha or 0) / user.explorer.dataset.default_alpha))
-        user.click(lesson.next)
-    assert seen == [("tm", 0), ("tm", 0), ("ntm", 0), ("rtm", 1), ("rtm", 5), ("rtm", 1)]
-    user.press("PgUp")
-    assert lesson.heading.text().startswith("5 of 6")
-
-
-def test_presentation_mode_has_large_type_and_few_controls(user):
-    window = user.window
-    size, layout = user.canvas.font().pointSizeF(), user.workspace.rows.sizes()
-    user.press("F5")
-    assert user.canvas.font().pointSizeF() > 1.4 * size
-    assert not any(
-        part.isVisible()
-        for part in (
-            user.workspace.images,
-            user.workspace.photo.controls,
-            user.workspace.toolbar.iterations,
-        )
-    )
-    assert (window.width(), window.height()) == (1366, 768)
-    user.press("Esc")
-    assert user.workspace.images.isVisible()
-    assert user.workspace.rows.sizes() == layout
 
 
 def test_dark_reaches_every_view(user):

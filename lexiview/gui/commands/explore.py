@@ -6,7 +6,6 @@ from lexiview.gui.commands.command import (
     Command,
     Host,
     Menus,
-    always,
     loaded,
 )
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
@@ -162,28 +161,6 @@ MENUS: Menus = {
         },
         "large_chart": Command(
             "Large chart", "G", lambda w: w.arrange(), toggles=True, group_start=True
-        ),
-        "present": Command("Presentation mode", "F5", lambda w: w.arrange(), toggles=True),
-    },
-    "Help": {
-        "lesson": Command(
-            "Lesson: the common-word bias",
-            "Ctrl+L",
-            lambda w: _page(w).lesson.run(w.commands["lesson"].isChecked()),
-            always,
-            toggles=True,
-        ),
-        "next_step": Command(
-            "Next step",
-            "PgDown",
-            lambda w: _page(w).lesson.turn(1),
-            lambda w: _page(w).lesson.isVisible(),
-        ),
-        "previous_step": Command(
-            "Previous step",
-            "PgUp",
-            lambda w: _page(w).lesson.turn(-1),
-            lambda w: _page(w).lesson.isVisible(),
         ),
     },
 }

@@ -26,7 +26,6 @@ _LARGEST_SIDE = 3072
 
 class PhotoView(View):
     title = "Photo"
-    _presenting = False
 
     def build(self) -> QLayout:
         self.camera = Camera(self)
@@ -82,14 +81,13 @@ class PhotoView(View):
     def inputs(self) -> tuple[object, ...]:
         choices = self.explorer.choices
         shown = self.explorer.shown, choices.display, choices.selection
-        return *shown, self._panels(), self._is_wide(), self._presenting
+        return *shown, self._panels(), self._is_wide()
 
     def _is_wide(self) -> bool:
         return self.stage.width() > 2.2 * self.stage.height()
 
     def draw(self) -> None:
         explorer, image = self.explorer, self.explorer.selection.image
-        self.controls.setVisible(not self._presenting)
         self.controls.draw()
         self.keywords.draw()
         panels = self._panels()
@@ -191,9 +189,6 @@ class PhotoView(View):
             return ""
         best = prediction.region_words(scene.picture.image, region, 3)
         return "\n".join(f"{score:.2f}  {word}" for word, score in best)
-
-    def present(self, presenting: bool) -> None:
-        self._presenting = presenting
 
     def zoom(self, factor: float) -> None:
         self.camera.look(self.camera.zoom * factor)
