@@ -13,7 +13,7 @@ from lexiview.errors import (
 from lexiview.version import __version__
 
 if TYPE_CHECKING:
-    from lexiview.api import annotate, build, evaluate, export_set, figures, load
+    from lexiview.api import annotate, build, evaluate, export_set, figures, from_arrays, load
 
 __all__ = [
     "AmbiguousSource",
@@ -27,6 +27,7 @@ __all__ = [
     "evaluate",
     "export_set",
     "figures",
+    "from_arrays",
     "load",
 ]
 

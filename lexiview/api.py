@@ -1,10 +1,12 @@
 """The Python interface. The command line is a thin layer over it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from numpy.typing import ArrayLike
 
 from lexiview.document.vocabulary import listed_words
 from lexiview.export.destination import Report
@@ -19,7 +21,7 @@ from lexiview.store.migration import open_file
 from lexiview.store.registry import register
 from lexiview.vision.recipe import Recipe
 
-__all__ = ["annotate", "build", "evaluate", "export_set", "figures", "load"]
+__all__ = ["annotate", "build", "evaluate", "export_set", "figures", "from_arrays", "load"]
 
 Location = str | PathLike[str]
 
@@ -66,6 +68,27 @@ def build(
         discard_corrections=discard_corrections,
     )
     request.run(progress)
+    return load(request.path)
+
+
+def from_arrays(
+    source: Location,
+    output: Location,
+    regions: Mapping[str, ArrayLike],
+    features: Mapping[str, ArrayLike] | None = None,
+    blobs: Mapping[str, ArrayLike] | int | None = None,
+    *,
+    name: str = "given",
+    seed: int = 0,
+    test: Location | None = None,
+    progress: Progress = silent,
+) -> Project:
+    """Like `build`, with your own regions, and their features or blobs, by each image's name."""
+    from lexiview.pipeline.builds import from_source
+    from lexiview.pipeline.given import Given
+
+    request = from_source(Path(source), _path(test), Path(output), progress)
+    replace(request, given=Given(regions, features, blobs, name, seed)).run(progress)
     return load(request.path)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from lexiview.arrays import Ints
 from lexiview.document.entries import Entry, Skipped
 from lexiview.errors import LexiViewError
-from lexiview.models.data import Images, Training, blob_matrix
+from lexiview.models.data import Images, Training, blob_matrix, spans
 from lexiview.progress import Progress
 from lexiview.sources.masks import load_mask
 from lexiview.store.analyses import GIVEN_BLOBS, Analysis, analysis_name
@@ -40,6 +40,15 @@ def of_blobs(entries: Sequence[Entry], blob_count: int) -> Analysis:
     )
 
 
+def of_numbers(recipe: Recipe, descriptions: Ints, blobs: Sequence[Ints]) -> Analysis:
+    """Each description's given blob numbers, for `of_photos` to reuse."""
+    starts, joined = np.cumsum([0, *map(len, blobs)]), np.concatenate(blobs)[:, None]
+    return Analysis(
+        analysis_name(recipe), recipe, starts, joined, max(int(joined.max()) + 1, 1), np.empty(0),
+        descriptions, {}, _NONE, _NO_OVERLAPS,
+    )  # fmt: skip
+
+
 def of_photos(
     file: ProjectFile,
     entries: Sequence[Entry],
@@ -52,6 +61,16 @@ def of_photos(
     areas = read_areas(file, descriptions)
     counts = np.array([len(image) for image in areas])
     starts = np.concatenate([[0], np.cumsum(counts)])
+    if reuse and not reuse.codebook:
+        order = np.argsort(reuse.descriptions)
+        old = order[np.searchsorted(reuse.descriptions, descriptions, sorter=order)]
+        return replace(
+            reuse,
+            starts=starts,
+            blobs=reuse.blobs[spans(reuse.starts[old], reuse.starts[old + 1])],
+            areas=np.concatenate(areas),
+            descriptions=descriptions,
+        )
     shaping = training_side(entries)
     keywords = [entries[image].keywords for image in shaping.tolist()]
     if reuse:
@@ -89,6 +108,8 @@ def codebook_holds(old: Analysis, recipe: Recipe, training: Ints) -> bool:
     Not if a photo that shaped it has changed or become a test image, nor once it has seen less
     than half of the training images.
     """
+    if not old.codebook:
+        return True
     sources = old.codebook_sources
     unchanged = old.recipe == recipe and bool(np.isin(sources, training).all())
     return unchanged and 2 * len(sources) >= len(training)

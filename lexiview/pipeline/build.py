@@ -18,6 +18,7 @@ from lexiview.files import free_path, reported
 from lexiview.naming import unique
 from lexiview.photos.fingerprints import blob_digest
 from lexiview.pipeline import assembly, identity
+from lexiview.pipeline.given import Given
 from lexiview.pipeline.staging import Stager
 from lexiview.progress import Progress, silent
 from lexiview.sources.names import some_of
@@ -93,6 +94,8 @@ class Build:
     """False takes the published photos to be unchanged, wherever they are now."""
     borrowed: Analysis | None = None
     """Another project's analysis, whose codebook is used as it is."""
+    given: Given | None = None
+    """The user's own arrays, which take the place of a recipe."""
     removed: str = ""
     """The name of an analysis to remove."""
     afresh: bool = False
@@ -119,6 +122,8 @@ class Build:
             file = ProjectFile(path, path.with_name(f"{path.name}.partial") if first else None)
             before = _Before.of(file)
             photos = self.corpus.blob_count is None
+            if self.given and not photos:
+                raise LexiViewError(f"{self.corpus.name}: it has no photos to give regions to.")
             after = self._of_photos(file, before, progress) if photos else self._of_blobs(before)
             progress("Saving", 0, 0)
             with file.connect() as database:
@@ -150,7 +155,7 @@ class Build:
             write_meta(database, fingerprint_side=side)
             seen = {found.content: found for found in read_fingerprints(database)}
         contents = {r.entry.name: r.content for r in before.records if r.present}
-        described = []
+        described, earlier = [], dict[str, Analysis | None](before.analyses)
         with workers(self.cluster) as pool:
             stager = Stager(file, side, pool, self.weights, progress)
             if not self.check_photos:
@@ -158,7 +163,10 @@ class Build:
             stager.recognise([entry for entry in entries if entry.name not in stager.found])
             for recipe in recipes:
                 old = before.analyses.get(analysis_name(recipe))
-                keeps = old.version if old and not (self.recipe and recipe is recipes[0]) else None
+                renewed = self.recipe and recipe is recipes[0] and not recipe.is_given
+                keeps = old.version if old and not renewed else None
+                if self.given and recipe is recipes[0]:
+                    keeps, earlier[self.given.name] = self.given.stage(stager, entries)
                 try:
                     described.append(stager.describe(entries, recipe, contents, keeps))
                 except MissingWeights as error:
@@ -186,14 +194,15 @@ class Build:
         after.records = self._identified(after.records, before)
         for recipe, (by_content, version) in zip(recipes, described, strict=True):
             descriptions = np.array([by_content[record.content] for record in after.records])
-            old = before.analyses.get(analysis_name(recipe))
+            old = earlier.get(analysis_name(recipe))
             analysis = self._assembled(file, after, descriptions, recipe, old, progress)
             after.analyses.append(replace(analysis, version=version))
         return after
 
     def _recipes(self, before: _Before) -> list[Recipe]:
         current = before.analyses.get(self.analysis or before.meta.get("analysis", ""))
-        chosen = (self.recipe or (current and current.recipe) or Recipe()).resolved()
+        asked = self.given.recipe if self.given else self.recipe
+        chosen = (asked or (current and current.recipe) or Recipe()).resolved()
         skipped = analysis_name(chosen), self.removed
         others = (each.recipe for name, each in before.analyses.items() if name not in skipped)
         return [chosen, *filter(None, others)]

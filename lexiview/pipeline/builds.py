@@ -123,3 +123,8 @@ def as_it_stands(dataset: Dataset) -> Build:
 def _need_photos(dataset: Dataset) -> None:
     if not dataset.has_photos:
         raise LexiViewError(f"{dataset.path}: it was built from blobs, so it cannot label photos.")
+    if (recipe := dataset.analysis.recipe) and recipe.is_given:
+        raise LexiViewError(
+            f"{dataset.path}: its analysis '{dataset.analysis.name}' was made from arrays, "
+            "so it cannot label other photos."
+        )

@@ -28,6 +28,7 @@ from lexiview.store.database import ProjectFile, read_meta
 from lexiview.store.descriptions import read_features
 from lexiview.store.images import read_listing
 from lexiview.store.work import Status, read_document, read_status
+from lexiview.vision.recipe import NO_FEATURES
 
 
 def read_project(
@@ -169,7 +170,7 @@ class Dataset:
     def images(self) -> Images:
         analysis = self.analysis
         blobs = blob_matrix(analysis.blobs, analysis.blob_count)
-        if not self.has_photos:
+        if not analysis.recipe or analysis.recipe.features == NO_FEATURES:
             return Images(analysis.starts, blobs, analysis.areas, np.arange(len(self)))
         reader = partial(read_features, self.file)
         return Images(analysis.starts, blobs, analysis.areas, analysis.descriptions, reader)

@@ -15,6 +15,7 @@ from lexiview.errors import LexiViewError
 from lexiview.photos.fingerprints import Fingerprint, file_digest, pixel_digest, stamp_of
 from lexiview.photos.loader import Photo, load_photo
 from lexiview.progress import Progress, silent
+from lexiview.sources.names import some_of
 from lexiview.store.analyses import analysis_name
 from lexiview.store.database import ProjectFile
 from lexiview.store.descriptions import (
@@ -130,6 +131,8 @@ class Stager:
         every photo.
         """
         name, version = analysis_name(recipe), analyse.version(recipe)
+        if recipe.is_given:
+            return self._given(entries, name, old_version or 0), old_version or 0
         if old_version and old_version != version:
             old = self._described(name, old_version)
             if all(self._is_among(entry, old) for entry in entries):
@@ -175,6 +178,16 @@ class Stager:
             save()
         return known, version
 
+    def _given(self, entries: Sequence[Entry], name: str, version: int) -> dict[str, int]:
+        known = self._described(name, version)
+        if new := [entry.name for entry in entries if not self._is_among(entry, known)]:
+            raise LexiViewError(
+                f"{self.file.path}: its analysis '{name}' was made from arrays, which do not cover "
+                f"{len(new):,} new or changed photo(s): {some_of(new)}. Call lexiview.from_arrays "
+                "again, or remove that analysis in the window's File menu."
+            )
+        return known
+
     def _described(self, analysis: str, version: int) -> dict[str, int]:
         with self.file.connect() as database:
             return described(database, analysis, version)
@@ -183,10 +196,15 @@ class Stager:
         return found.content if (found := self.found.get(entry.name)) else ""
 
     def _is_among(self, entry: Entry, known: Mapping[str, int]) -> bool:
+        found = self.look_at(entry)
+        return found is None or found.content in known
+
+    def look_at(self, entry: Entry) -> Fingerprint | None:
+        """Which photo a file holds, or None if it is unreadable."""
         if entry.name not in self.found and entry.name not in self.unreadable:
             self.progress("Checking photos", 0, 0)
             try:
                 self.found[entry.name] = fingerprint(entry, self.side)[0]
             except LexiViewError as error:
                 self.unreadable[entry.name] = _reason(entry, error)
-        return entry.name in self.unreadable or self._content(entry) in known
+        return None if entry.name in self.unreadable else self.found[entry.name]

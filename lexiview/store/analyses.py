@@ -28,6 +28,7 @@ class Analysis:
     descriptions: Ints
     """(images,): rows of the descriptions table. Empty in a corpus of blobs."""
     codebook: dict[str, Array]
+    """Empty where the blobs were given."""
     codebook_sources: Ints
     """The descriptions of the training images that shaped the codebook."""
     overlaps: Ints
@@ -38,6 +39,8 @@ class Analysis:
 
 def analysis_name(recipe: Recipe) -> str:
     """Recipes that give the same regions and features share a name."""
+    if recipe.is_given:
+        return str(recipe.regions)
     parts = [recipe.features]
     if recipe.regions != Recipe(recipe.features).resolved().regions:
         parts.append(str(recipe.regions))

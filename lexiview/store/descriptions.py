@@ -56,6 +56,11 @@ def described(database: sqlite3.Connection, analysis: str, version: int) -> dict
     return dict(database.execute(query, [analysis, version]))
 
 
+def unused_version(database: sqlite3.Connection, analysis: str) -> int:
+    query = "SELECT coalesce(max(version), 0) + 1 FROM descriptions WHERE analysis = ?"
+    return int(database.execute(query, [analysis]).fetchone()[0])
+
+
 def write_description(
     database: sqlite3.Connection, analysis: str, version: int, content: str, packed: Packed
 ) -> int:

@@ -72,7 +72,7 @@ class Codebook:
         if len(features) > most:
             chosen = np.random.default_rng(recipe.seed).choice(len(features), most, replace=False)
             features = features[np.sort(chosen)]
-        learned = recipe.features != "classic"
+        learned = recipe.features == "dinov2"
         mean = features.mean(axis=0, dtype=np.float64)
         scale = np.ones(width) if learned else _spread(features)
         if "shape" in (recipe.descriptors or ()):

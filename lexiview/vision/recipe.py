@@ -8,6 +8,8 @@ from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_BLOBS
 
 FEATURES = ("dinov2", "classic")
+GIVEN_FEATURES, NO_FEATURES = "given", "none"
+"""The `features` of an analysis from the user's own arrays. Its `regions` is then its name."""
 REGIONS = ("ncut", "grid", "grid35", "harris")
 """The classic regions to offer. Any gridN or gridRxC is understood too."""
 DESCRIPTOR_WIDTHS = {"shape": 6, "colour": 12, "texture": 12, "edge": 9, "faces": 1}
@@ -32,11 +34,18 @@ class Recipe:
     """The share of blobs to keep, by information gain about the training keywords."""
     seed: int = 0
 
+    @property
+    def is_given(self) -> bool:
+        return self.features in (GIVEN_FEATURES, NO_FEATURES) and self.regions is not None
+
     def resolved(self) -> "Recipe":
         """This recipe with `regions` and `descriptors` filled in. Refuses one that cannot work."""
-        if self.features not in FEATURES:
+        if self.is_given:
+            recipe = self._given()
+        elif self.features in FEATURES:
+            recipe = self._classic() if self.features == "classic" else self._learned()
+        else:
             raise _unknown("features", self.features, FEATURES)
-        recipe = self._classic() if self.features == "classic" else self._learned()
         most = MAX_BLOBS // (len(recipe.descriptors or ()) if self.separate_codebooks else 1)
         if self.blobs is not None and not 1 <= self.blobs <= most:
             raise LexiViewError(f"The blob count must be from 1 to {most:,}, not {self.blobs}.")
@@ -47,6 +56,15 @@ class Recipe:
         if not 0 <= self.seed < 2**32:
             raise LexiViewError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
         return recipe
+
+    def _given(self) -> "Recipe":
+        name = str(self.regions)
+        if not re.fullmatch(r"\w[\w -]{0,39}", name) or name.split("-")[0] in FEATURES:
+            raise LexiViewError(
+                f"'{name}' cannot name an analysis. Use up to 40 letters, digits, spaces and "
+                f"dashes, other than {' or '.join(FEATURES)}."
+            )
+        return replace(self, descriptors=(), separate_codebooks=False)
 
     def _learned(self) -> "Recipe":
         classic_only = {
