@@ -26,12 +26,18 @@ from lexiview.vision.outlining.networks import DECODER, ENCODER, WEIGHTS
 GOAL, MOST_CLICKS, SMALLEST, VOID = 0.85, 10, 100, 255
 
 
-def voc_photos(split: str, count: int | None) -> Iterator[tuple[Pixels, list[Bools], Bools]]:
-    """Photos spread over the split, each with its objects' masks and the pixels that count."""
-    folder = corpora.data("voc")
-    with (folder / "keywords.csv").open() as table:
+def masked_rows(corpus: str, split: str, count: int | None) -> list[dict[str, str]]:
+    """The table's rows for photos with masks, spread evenly over the split."""
+    with (corpora.data(corpus) / "keywords.csv").open() as table:
         rows = [row for row in csv.DictReader(table) if row["split"] == split and row["mask"]]
-    for row in rows[:: max(len(rows) // (count or len(rows)), 1)][:count]:
+    count = min(count or len(rows), len(rows))
+    return [rows[round(place)] for place in np.linspace(0, len(rows) - 1, count)]
+
+
+def voc_photos(split: str, count: int | None) -> Iterator[tuple[Pixels, list[Bools], Bools]]:
+    """Photos, each with its objects' masks and the pixels that count."""
+    folder = corpora.data("voc")
+    for row in masked_rows("voc", split, count):
         numbers = np.asarray(Image.open(folder / "objects" / Path(row["mask"]).name))
         objects = [numbers == n for n in np.unique(numbers) if 0 < n < VOID]
         pixels = load_photo(folder / row["image"], outlining.LONG_SIDE).pixels
