@@ -135,7 +135,7 @@ def report_speed(split: str, count: int) -> None:
             overlaps.append(iou(candidates(embedding, (), box, None)[0][1:] > 0, peer > 0))
         for truth in objects:
             mask, points = np.zeros_like(truth), []
-            for _ in range(3):
+            while len(points) < 3 and iou(mask, truth, counted) < 1:
                 points.append(next_click(mask, truth, counted))
                 outline = timed(clicks, click, embedding, points)
                 mask = outline.mask(truth.shape[::-1])
