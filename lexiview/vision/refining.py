@@ -1,7 +1,7 @@
 """Redrawing a model's masks with the outlining network, and separating the objects in them.
 
 Each connected piece of a word prompts the network, with its box and with clicks. The outlines that
-agree with the word replace the piece. `benchmarks/refining.py --sweep` tries other constants.
+agree with the word replace the piece. `benchmarks.refining --sweep` tries other constants.
 """
 
 from collections.abc import Collection, Iterator
