@@ -69,7 +69,7 @@ def refine(embedding: Embedding, draft: Ints, stuff: Collection[int] = ()) -> tu
     order = [n for n in np.argsort(-areas, kind="stable") if n and areas[n] >= _SMALLEST_PIECE]
     redrawn = [_redraw(embedding, coarse, pieces == n) for n in order]
 
-    words = draft.astype(np.uint16)
+    words: Ints = draft.astype(np.uint16)
     for word in {piece.word for piece in redrawn} - set(stuff):
         spill = np.any([piece.spill for piece in redrawn if piece.word == word], axis=0)
         # Spill that is nearest to another word stays, unless that word's outlines take it.
