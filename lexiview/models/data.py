@@ -123,6 +123,20 @@ class Training:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """What people have said about the regions of some training images, tagged or not."""
+
+    images: Images
+    words: tuple[str, ...]
+    """In any order. They need not be keywords."""
+    shares: Sparse
+    """(regions, words + 1): the share of a region's pixels given to each word, and last to none.
+
+    A row sums to at most 1, and is empty for a region that nobody has touched.
+    """
+
+
 def keyword_matrix(keywords: Sequence[Sequence[str]], words: Sequence[str]) -> Sparse:
     """(images, words): 1 where an image has a word. Keywords outside `words` are dropped."""
     return _indicator(*_word_runs(keywords, words), len(words))

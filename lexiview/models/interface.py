@@ -24,7 +24,10 @@ class Settings:
     """RTM's pseudo-count. None is the corpus's default."""
     iterations: int = 100
     unlabelled: float | None = None
-    """How readily regions go to the NULL word, from 0 (never) to 1. None judges from the corpus."""
+    """A region gets no word if its words have less support than this, from 0 to 1.
+
+    None is the model's default. No fit depends on it: see the models' `leaving`.
+    """
 
 
 @dataclass(frozen=True)

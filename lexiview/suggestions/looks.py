@@ -67,7 +67,7 @@ class _SoftHistogram:
         self.landmarks = self._directions(regions[random.permutation(len(regions))[:_LANDMARKS]])
 
     def __call__(self, images: Images, features: Features) -> Floats:
-        near = similarity(self._directions(features.regions), self.landmarks, _SHARPNESS)
+        near = similarity(self._directions(features.regions) @ self.landmarks.T, _SHARPNESS)
         runs = images.areas.astype(np.float32), np.arange(len(near)), images.starts
         return unit(np.sqrt(sparse.csr_array(runs, shape=(len(images), len(near))) @ near))
 

@@ -1,70 +1,17 @@
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 from scipy import optimize, sparse
 
 from lexiview.errors import Cancelled, LexiViewError
-from lexiview.models.continuous import fit, fitting, kernel, multiple_instance
-from lexiview.models.data import Features, Images, Training, keyword_matrix
+from lexiview.models.continuous import fit, fitting, kernel, little_to_learn, multiple_instance
+from lexiview.models.continuous.bags import make_bags
+from lexiview.models.data import Training, keyword_matrix
 from lexiview.models.interface import UNLABELLED, Settings
 from lexiview.models.scoring import best_words
 from lexiview.progress import silent
-
-OBJECTS = ["cat", "cow", "dog", "fox", "hen", "pig"]
-SCENERY = ["grass", "road", "sand"]
-THINGS = [*OBJECTS, *SCENERY, "sky"]
-WIDTH = 24
-
-
-@dataclass
-class Scenes:
-    images: Images
-    truth: np.ndarray
-    """What each region shows."""
-    keywords: list
-
-    def fit(self, unlabelled=None, progress=silent):
-        settings = Settings("continuous", unlabelled=unlabelled)
-        return fit(Training.of(self.images, self.keywords), settings, progress)
-
-    def labels(self, model, aligned=False):
-        keywords = keyword_matrix(self.keywords, model.words) if aligned else None
-        return np.array([*model.words, ""])[model.label_regions(self.images, keywords).words]
-
-
-def images_of(regions, summaries, starts):
-    def read(ids):
-        return Features(regions[images.regions_of(ids)], summaries[ids])
-
-    sizes = np.diff(starts)
-    blobs, areas = sparse.csr_array((starts[-1], 1)), 1 / np.repeat(sizes, sizes)
-    images = Images(np.array(starts), blobs, areas, np.arange(len(sizes)), read)
-    return images
-
-
-def scenes(count, seed, tagged=THINGS, objects=OBJECTS, learned=True):
-    """Each photo has an object, some scenery and mostly sky, as noisy copies of fixed vectors."""
-    random = np.random.default_rng(seed)
-    shown = []
-    for _ in range(count):
-        subject, ground = random.choice(objects), random.choice(SCENERY)
-        shown.append(
-            [subject] * 3 + [ground] * 3 + ["sky" if random.random() < 0.8 else ground] * 2
-        )
-    truth = np.ravel(shown)
-    looks = dict(zip(THINGS, np.random.default_rng(0).normal(size=(10, WIDTH)), strict=True))
-    regions = np.array([looks[name] for name in truth]) + 0.4 * random.normal(
-        size=(len(truth), WIDTH)
-    )
-    if learned:
-        regions = kernel.unit(regions)
-        by_image = regions.reshape(count, 8, WIDTH)
-        summaries = np.hstack([by_image[:, :3].mean(axis=1), by_image.mean(axis=1)])
-    else:
-        regions, summaries = regions * np.logspace(-2, 3, WIDTH) + 50, np.empty((count, 0))
-    images = images_of(regions.astype("f"), summaries.astype("f"), np.arange(count + 1) * 8)
-    return Scenes(images, truth, [sorted(set(row) & set(tagged)) for row in shown])
+from tests.models.scenes import OBJECTS, Scenes, images_of, scenes
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +22,6 @@ def model():
 @pytest.mark.parametrize("learned", [True, False], ids=["embeddings", "mixed units"])
 def test_regions_and_images_get_their_words_from_keywords_alone(learned):
     model, test = scenes(90, 1, learned=learned).fit(), scenes(40, 2, learned=learned)
-    assert model.null_share < 0.05
     assert (test.labels(model) == test.truth).mean() > 0.95
     best = np.array(model.words)[best_words(model.image_scores(test.images))[0]]
     assert all(set(row) <= set(five) for row, five in zip(test.keywords, best, strict=True))
@@ -86,7 +32,6 @@ def test_regions_and_images_get_their_words_from_keywords_alone(learned):
 def test_untagged_scenery_stays_unlabelled(objects, aligned):
     model, test = scenes(90, 1, objects, objects).fit(), scenes(40, 2, objects, objects)
     expected = np.where(np.isin(test.truth, objects), test.truth, "")
-    assert model.null_share >= 0.4
     assert (test.labels(model, aligned) == expected).mean() > 0.9
 
 
@@ -97,30 +42,17 @@ def test_a_photo_tagged_only_dog_is_not_all_dog_in_a_well_tagged_corpus(model):
     ).mean() > 0.95
 
 
-def test_a_lone_keyword_does_not_learn_a_backdrop_that_no_other_photo_has():
-    training = scenes(120, 1)
-    rows = training.truth.reshape(-1, 8)
-    on_sand, dog = (rows == "sand").any(axis=1), (rows == "dog").any(axis=1)
-    kept = np.flatnonzero(on_sand == dog)
-    keywords = [["dog"] if dog[row] else training.keywords[row] for row in kept]
-    few = Scenes(training.images.take(kept), rows[kept].ravel(), keywords)
-    labels = few.labels(few.fit(0.01), aligned=True)
-    assert (labels[few.truth == "dog"] == "dog").all()
-    assert (labels[few.truth == "sand"] == "").all()
-
-
-def test_the_user_overrules_the_null_share():
+def test_the_user_sets_how_much_stays_unlabelled():
     training = scenes(60, 1, OBJECTS)
     models = [training.fit(share) for share in (0, 0.2, 0.6, 1)]
-    assert [model.null_share for model in models] == [0, 0.2, 0.6, 1]
     for aligned in (False, True):
         left = [(training.labels(model, aligned) == "").mean() for model in models]
         assert left == sorted(left)
         assert (left[0], left[-1]) == (0, 1)
 
 
-def test_a_fit_repeats_exactly_when_given_its_own_null_share(model):
-    again = scenes(90, 1).fit(model.null_share)
+def test_a_fit_repeats_exactly(model):
+    again = scenes(90, 1).fit()
     for field in fields(model):
         assert np.array_equal(getattr(model, field.name), getattr(again, field.name))
 
@@ -193,8 +125,8 @@ def test_refusals_and_cancelling():
     training = scenes(10, 1)
     with pytest.raises(LexiViewError, match="only blobs"):
         replace(training, images=replace(training.images, read_features=None)).fit()
-    with pytest.raises(LexiViewError, match="with a keyword"):
-        replace(training, keywords=[[]] * 10).fit()
+    with pytest.raises(LexiViewError, match="with a region"):
+        Scenes(images_of(np.empty((0, 3)), np.empty((1, 0)), [0, 0]), None, [["dog"]]).fit()
 
     def cancel(stage, done, total):
         if stage.startswith("Aligning"):
@@ -204,31 +136,49 @@ def test_refusals_and_cancelling():
         training.fit(progress=cancel)
 
 
-def test_the_kernel_gives_the_documented_objective_and_its_gradient():
+def test_the_documented_objective_and_its_gradient():
     random = np.random.default_rng(0)
-    vectors, priors = random.normal(size=(4, 3)).astype("f"), random.dirichlet([1] * 4, 3).T
-    kinds = np.array([0, 0, 1, 2])
-    counts, words = np.float32([[1, 0, 1, 0.6]]), np.int32([[0, 1, 2, 3]])
+    vectors, odds, tagged = random.normal(size=(5, 3)), random.random((2, 4)), np.eye(2, 3) == 0
+    images = images_of(vectors, np.empty((2, 0)), [0, 4, 5])
+    bags = make_bags(images, vectors, np.zeros((2, 3)), tagged, 1)
 
-    def objective(flat):
-        p = np.exp(np.c_[vectors, np.ones(4)] @ flat.reshape(4, 4).T)
-        p /= p.sum(axis=1, keepdims=True)
-        in_image = (priors[:, kinds] * p).sum(axis=0)
-        return -counts[0] @ np.log(in_image) - 0.2 * np.log(p @ (counts[0] > 0)).mean()
+    def objective(logits):
+        p = kernel.softmax(logits.reshape(2, 4, 4).copy(), axis=1)
+        total = 0
+        for image, size in enumerate([4, 1]):
+            own, null = p[image, :2, :size], p[image, -1, :size]
+            total += np.log(own.sum(axis=1)).sum()
+            total += 3 * np.log(odds[image, :size] * own.sum(axis=0) + null).mean()
+        return total
 
-    weights, gradient = random.normal(size=(4, 4)).astype("f"), np.zeros((4, 4))
-    loss = multiple_instance._accumulate(
-        vectors, priors.astype("f", "C"), kinds, np.int64([0, 4]), words, counts, weights, gradient
-    )
-    flat = weights.ravel().astype(float)
-    assert loss == pytest.approx(objective(flat), 1e-5)
-    np.testing.assert_allclose(gradient.ravel(), optimize.approx_fprime(flat, objective), atol=1e-4)
+    logits = random.normal(size=32)
+    p = kernel.softmax(logits.reshape(2, 4, 4).copy(), axis=1)
+    value, expected = multiple_instance._bag_term(bags, odds, bags.filled * [[3 / 4], [3]], p)
+    assert value == pytest.approx(objective(logits))
+    slopes = expected - p * expected.sum(axis=1, keepdims=True)
+    np.testing.assert_allclose(slopes.ravel(), optimize.approx_fprime(logits, objective), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "little"),
+    [
+        ([["dog"]] * 50, True),
+        ([["dog", "lead"]] * 48 + [["dog"], ["cat"]] + [[]] * 50, True),
+        ([["dog"], ["cat"], ["hen"]], True),
+        ([[]] * 5, True),
+        ([["dog"], ["cat"]] * 5, False),
+        ([["skin", "hair", "coat", "hat", "bag"], ["skin", "hair", "dress", "belt"]] * 9, False),
+    ],
+)
+def test_keywords_that_hardly_vary_leave_little_to_learn(keywords, little):
+    words = sorted({word for row in keywords for word in row})
+    assert little_to_learn(keyword_matrix(keywords, words)) == little
 
 
 def test_the_ridge_shortcuts_match_plain_refitting():
     random = np.random.default_rng(0)
     vectors, targets = kernel.unit(random.normal(size=(20, 6))), random.random((20, 3))
-    gram = kernel.similarity(vectors, vectors, 2)
+    gram = kernel.similarity(vectors @ vectors.T, 2)
     coefficients, left_out = kernel.exact_ridge(gram.copy(), targets, 0.1)
     without_first = np.linalg.solve(gram[1:, 1:] + 0.1 * np.eye(19), targets[1:])
     np.testing.assert_allclose(left_out[0], gram[0, 1:] @ without_first)

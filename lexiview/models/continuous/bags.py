@@ -1,103 +1,96 @@
-"""Training images for multiple-instance learning: bags of regions, with candidate labels."""
+"""A few images as bags of regions, padded to one size, each with the words that compete for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
-from lexiview.arrays import Floats, Ints
-from lexiview.models.continuous.model import SHORTLIST, shortlist
-from lexiview.models.continuous.presence import Presence
-from lexiview.models.continuous.spaces import averaging
-from lexiview.models.data import Features, Images, Training
-from lexiview.progress import Progress
+from lexiview.arrays import Bools, Floats, Ints
+from lexiview.models.continuous.kernel import softmax
+from lexiview.models.data import Images
+from lexiview.models.interface import UNLABELLED
 
-_ANYWHERE, _LARGE, _BACKDROP = range(3)
-"""Where in an image a word is expected to come from."""
-_MOST_UNLABELLED = 0.99
-_CHUNK = 256
+_RIVAL = 0.3
+"""How much the words that are no keywords count, beside NULL, against an aligned label."""
 
 
 @dataclass(frozen=True)
 class Bags:
     vectors: Floats
-    """(regions, dimensions) float32."""
-    priors: Floats
-    """(regions, kinds): a region's weight in p(word | image). Columns sum to 1 over an image."""
-    kinds: Ints
-    """(words + 1,): the column of `priors` for each word, and for NULL."""
-    starts: Ints
-    """(images + 1,)."""
-    shortlists: Ints
-    """(images, places): the words that compete for the image's regions, NULL last."""
-    counts: Floats
-    """(images, places): the weight of each among the bag's labels."""
+    """(images, slots, dimensions + 1): each region's vector and a 1, and then rows of 0."""
+    filled: Bools
+    """(images, slots): where there is a region. Indexing by it gives the regions in order."""
+    words: Ints
+    """(images, places): the shortlist, with UNLABELLED last, for NULL."""
+    offsets: Floats
+    """(images, places): added to the logits. -inf where a place is only padding."""
+    keywords: Bools
+    """(images, places)."""
+
+    def probabilities(self, weights: Floats) -> Floats:
+        """(images, places, slots): p(word | region), from (words + 1, dimensions + 1) weights."""
+        logits = weights[self.words] @ self.vectors.swapaxes(1, 2)
+        logits += self.offsets[..., None]
+        return softmax(logits, axis=1)
+
+    def aligned(self, p: Floats, allowed: Bools | None = None) -> Floats:
+        """Like `p`, given that each keyword is somewhere in its image, and no other word is.
+
+        A keyword is measured against its own best region, however faint the evidence there.
+        The (images, places) that are `allowed` may be there too.
+        """
+        peaks = (p * self.filled[:, None]).max(axis=2)
+        others = np.zeros_like(self.keywords) if allowed is None else allowed
+        factors = np.where(self.keywords, 1 / np.maximum(peaks, 1e-20), others)
+        result = p * factors[..., None]
+        result[:, -1] = p[:, -1] + _RIVAL * (p * (factors == 0)[..., None])[:, :-1].sum(axis=1)
+        return np.asarray(result / result.sum(axis=1, keepdims=True))
+
+    @staticmethod
+    def best(p: Floats, least: float) -> Ints:
+        """(images, slots): the best word's place, or NULL's if all words have under `least`."""
+        null = p.shape[1] - 1
+        if not null:
+            return np.zeros(p[:, 0].shape, int)
+        return np.asarray(np.where(1 - p[:, null] < least, null, p[:, :null].argmax(axis=1)))
 
 
 def make_bags(
-    training: Training, presence: Presence, unlabelled: float, progress: Progress
+    images: Images,
+    vectors: Floats,
+    presence: Floats,
+    keywords: Bools,
+    length: int,
+    always: Bools | bool = False,
 ) -> Bags:
-    images, words = training.images, len(training.words)
-    length = min(max(SHORTLIST, np.diff(training.keyword_starts).max()), words)
-    vectors = np.empty((len(images.areas), len(presence.origin)), np.float32)
-    priors = np.empty((len(vectors), 3), np.float32)
-    shortlists = np.empty((len(images), length + 1), np.int32)
-    counts = np.empty(shortlists.shape, np.float32)
-    for rows, chunk in images.chunks(_CHUNK):
-        progress("Reading regions", rows.start, len(images))
-        features = chunk.features()
-        regions = slice(images.starts[rows.start], images.starts[rows.stop])
-        vectors[regions] = presence.regions(chunk, features)
-        priors[regions] = _priors(chunk, features)
-        likely = presence.presence(chunk, features)
-        given = training.keywords[rows].toarray()
-        shortlists[rows] = [shortlist(*pair, length) for pair in zip(likely, given, strict=True)]
-        counts[rows] = np.take_along_axis(given, shortlists[rows], axis=1)
-    shortlists[:, -1] = words
-    counts[:, -1] = _null_counts(training, unlabelled)
+    """A shortlist is the keywords, the words that are `always` listed, and `length` others.
+
+    Those are the highest in `presence`, which is (images, words), like `keywords`.
+    """
+    sizes = np.diff(images.starts)
+    filled = np.arange(sizes.max()) < sizes[:, None]
+    padded = np.zeros((*filled.shape, vectors.shape[1] + 1), vectors.dtype)
+    padded[filled, :-1], padded[..., -1] = vectors, filled
+
+    given = keywords | always
+    lengths = np.minimum(given.sum(axis=1) + length, given.shape[1])[:, None]
+    rank, width = np.where(given, -np.inf, -presence), int(lengths.max())
+    words = np.argpartition(rank, width - 1, axis=1)[:, :width]
+    words = np.take_along_axis(words, np.lexsort([words, np.take_along_axis(rank, words, 1)]), 1)
+    offsets = np.where(np.arange(width) < lengths, 0, -np.inf).astype(vectors.dtype)
+    last = (0, 0), (0, 1)
     return Bags(
-        vectors, priors, _kinds(training), images.starts.astype(np.int64), shortlists, counts
+        padded,
+        filled,
+        np.pad(words, last, constant_values=UNLABELLED),
+        np.pad(offsets, last),
+        np.pad(np.take_along_axis(keywords, words, axis=1), last),
     )
 
 
-def _null_counts(training: Training, unlabelled: float) -> Floats:
-    """(images,): the weight of NULL among each bag's labels."""
-    keywords = np.diff(training.keyword_starts)
-    share = min(unlabelled, _MOST_UNLABELLED)
-    # Where photos have several keywords, one that is tagged only "dog" has left something out.
-    omitted = (keywords == 1) * min(keywords.mean() - 1, 1) * (unlabelled > 0)
-    return np.asarray(share / (1 - share) * keywords.mean() + omitted)
-
-
-def _kinds(training: Training) -> Ints:
-    """Words that are far commoner than the rest are scenery, and come from large regions.
-
-    Otherwise "sky" could not be content with the one region of a clear sky, and would take the
-    roofs as well.
-    """
-    floor = max(len(training.images) / 5, 3 * float(np.median(training.frequency)))
-    return np.append(np.where(training.frequency > floor, _LARGE, _ANYWHERE), _BACKDROP)
-
-
-def _priors(images: Images, features: Features) -> Floats:
-    """(regions, kinds).
-
-    Where every cow stands on grass, keywords cannot tell which of the two is the cow. But a
-    backdrop comes in large pieces, and is unlike the network's summary of the photo, which
-    dwells on the subject. A summary, if there is one, begins with a vector like a region's.
-    """
-    mean = averaging(images)
-
-    def standardised(values: Floats) -> Floats:
-        centred = values - (mean @ values)[images.owners]
-        return np.asarray(centred / np.sqrt(mean @ centred**2 + 1e-8)[images.owners])
-
-    areas = images.areas + 1e-4
-    backdrop = 0.75 * standardised(np.log(areas))
-    width = features.regions.shape[1]
-    if features.summaries.shape[1] >= width:
-        subjects = features.summaries[images.owners, :width]
-        backdrop -= 1.5 * standardised(np.einsum("rd,rd->r", features.regions, subjects))
-    weights = np.stack([np.ones(len(areas)), areas**0.75, special.expit(backdrop) + 1e-6], axis=1)
-    totals = mean @ weights * np.diff(images.starts)[:, None]
-    return np.asarray(weights / totals[images.owners])
+def smoothed(bags: Bags, affinity: float) -> Bags:
+    """With each region replaced by a mean of the regions like it in its image."""
+    vectors = bags.vectors
+    likeness = affinity * (vectors @ vectors.swapaxes(1, 2))
+    weights = softmax(np.where(bags.filled[..., None], likeness, -1e4), axis=1)
+    weights *= bags.filled[:, None]
+    return replace(bags, vectors=weights.swapaxes(1, 2) @ vectors)

@@ -1,57 +1,87 @@
-"""Fitting the continuous model, in time linear in the images and in bounded memory."""
+"""Fitting the continuous model to keywords, in time linear in the images and in bounded memory."""
+
+from dataclasses import fields
 
 import numpy as np
 
-from lexiview.arrays import Ints
+from lexiview.arrays import Floats, Ints
 from lexiview.errors import LexiViewError
-from lexiview.models.continuous.bags import make_bags
-from lexiview.models.continuous.model import ContinuousModel
+from lexiview.models.continuous.backdrop import keyword_odds, salience
+from lexiview.models.continuous.bags import Bags, make_bags, smoothed
+from lexiview.models.continuous.constants import CHOSEN, Constants
+from lexiview.models.continuous.model import CHUNK, SHORTLIST, ContinuousModel
 from lexiview.models.continuous.multiple_instance import learn_weights
-from lexiview.models.continuous.presence import learn_presence
+from lexiview.models.continuous.presence import Presence, learn_presence
 from lexiview.models.continuous.spaces import learn_spaces
-from lexiview.models.continuous.untagged import judge_unlabelled
 from lexiview.models.data import Training
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress
 
-_SAMPLE = 1000
-"""The images that the spaces, the ridge penalty and NULL's share are judged from."""
+VERSION = 2
+"""Keys stored fits. Raise it whenever `fit` gives something else."""
+
+_SAMPLE = 500
+"""The images that the spaces and the ridge penalty are judged from."""
 _EXEMPLARS = 5000
-_ALIGNED_REGIONS = 400_000
+_ALIGNED_REGIONS = 80_000
+_ANCHORS = 4000
 
 
-def fit(training: Training, settings: Settings, progress: Progress) -> ContinuousModel:
+def fit(
+    training: Training, settings: Settings, progress: Progress, constants: Constants = CHOSEN
+) -> ContinuousModel:
+    """Learns from the tagged images. If there are none, the model waits for people's examples."""
     if training.images.read_features is None:
         raise LexiViewError(
             "The continuous model needs region features; this corpus has only blobs."
         )
-    usable = (np.diff(training.images.starts) > 0) & (np.diff(training.keyword_starts) > 0)
+    usable = np.diff(training.images.starts) > 0
     if not usable.any():
-        raise LexiViewError("The continuous model needs a training photo with a keyword.")
-    training = training.take(np.flatnonzero(usable))
+        raise LexiViewError("The continuous model needs a training photo with a region.")
+    tagged = usable & (np.diff(training.keyword_starts) > 0)
+    training = training.take(np.flatnonzero(tagged if tagged.any() else usable))
     random = np.random.default_rng(0)
 
     progress("Reading features", 0, 0)
     sample = training.take(np.sort(random.permutation(len(training.images))[:_SAMPLE]))
-    spaces = learn_spaces(sample.images, random)
-    progress("Reading features", 0, 0)
+    spaces = learn_spaces(sample.images, constants.context, random)
     order = _rare_words_first(training, random)
     exemplars = training.take(np.sort(order[:_EXEMPLARS]))
     presence = learn_presence(training, sample, exemplars, spaces, progress)
 
-    unlabelled = settings.unlabelled
-    if unlabelled is None:
-        unlabelled = judge_unlabelled(sample, spaces, random)
-
     fitting = np.cumsum(np.diff(training.images.starts)[order]) <= _ALIGNED_REGIONS
     aligned = training.take(np.sort(order[fitting]))
-    bags = make_bags(aligned, presence, unlabelled, progress)
+    batches, saliences = _read(aligned, presence, progress)
+    smooth = [smoothed(bags, constants.affinity) for bags in batches]
+    words = len(training.words)
+    weights: Floats = np.zeros((words + 1, spaces.axes.shape[1] + 1), np.float32)
+    if tagged.any():
+        odds = keyword_odds(batches, saliences, aligned.keywords, constants, random)
+        weights = learn_weights(batches, smooth, odds, words, constants, progress)
+    regions = np.concatenate([bags.vectors[bags.filled] for bags in smooth])
     return ContinuousModel(
-        **vars(presence),
+        **{field.name: getattr(presence, field.name) for field in fields(presence)},
         words=training.words,
-        weights=learn_weights(bags, len(training.words) + 1, progress),
-        null_share=unlabelled,
-    )
+        weights=weights,
+        anchors=regions[random.permutation(len(regions))[:_ANCHORS]].astype(np.float16),
+        has_examples=np.zeros(words, bool),
+        affinity=constants.affinity,
+        gate=constants.gate,
+    ).leaving(settings.unlabelled)
+
+
+def _read(
+    training: Training, presence: Presence, progress: Progress
+) -> tuple[list[Bags], list[Floats]]:
+    """The images in batches, and the salience of each batch's regions."""
+    batches, saliences = [], []
+    for rows, chunk in training.images.chunks(CHUNK):
+        progress("Reading regions", rows.start, len(training.images))
+        features, keywords = chunk.features(), training.keywords[rows].toarray() > 0
+        vectors, likely = presence.regions(chunk, features), presence.presence(chunk, features)
+        batches.append(make_bags(chunk, vectors, likely, keywords, SHORTLIST))
+        saliences.append(salience(chunk, features))
+    return batches, saliences
 
 
 def _rare_words_first(training: Training, random: np.random.Generator) -> Ints:

@@ -16,34 +16,46 @@ _RIDGES = (0.05, 0.15, 0.5, 1.5, 5.0)
 
 def unit(vectors: Floats) -> Floats:
     """Rows scaled to length 1. A row of zeros stays so."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
+    return np.asarray(vectors / np.maximum(_lengths(vectors), 1e-12)[..., None])
 
 
-def similarity(vectors: Floats, landmarks: Floats, sharpness: float) -> Floats:
-    """(vectors, landmarks): exp(sharpness * (cosine - 1))."""
-    values: Floats = vectors @ landmarks.T
-    values -= 1
-    values *= sharpness
-    return np.exp(values, out=values)
+class Rounded:
+    """Vectors whose dot products with others are the same in any company and on any processor.
 
-
-def principal_axes(gram: Floats, count: int) -> tuple[Floats, Floats]:
-    """Kernel PCA of the landmarks, whose similarities to each other are `gram`.
-
-    A vector's coordinates are `similarities @ axes - origin`, at most `count` of them.
+    BLAS rounds a float32 row according to its place in the matrix, which could change a label. But
+    between whole-numbered vectors shorter than 2¹², every partial sum is exact.
     """
-    means = gram.mean(axis=0)
-    centred = gram - means - means[:, None] + means.mean()
-    # Subspace iteration: only the leading axes are wanted.
-    shape = len(gram), min(2 * count, len(gram))
-    basis = np.random.default_rng(0).standard_normal(shape).astype(gram.dtype)
-    for _ in range(4):
-        basis = np.linalg.qr(centred @ basis).Q
-    values, turn = np.linalg.eigh(basis.T @ centred @ basis)
-    values, vectors = values[-count:], basis @ turn[:, -count:]
-    real = values > 1e-4
-    axes = vectors[:, real] / np.sqrt(values[real])
-    return axes, means @ axes
+
+    def __init__(self, vectors: Floats) -> None:
+        self.steps = (np.maximum(_lengths(vectors), 1e-12) / 4000).astype(np.float32)
+        self.counts = np.rint(vectors / self.steps[:, None], dtype=np.float32)
+
+    def dot(self, vectors: Floats) -> Floats:
+        """(vectors, own vectors), to within about 1e-4 of the product of their lengths."""
+        other = Rounded(vectors)
+        products: Floats = other.counts @ self.counts.T
+        products *= other.steps[:, None]
+        products *= self.steps
+        return products
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("...d,...d->...", vectors, vectors)))
+
+
+def softmax(logits: Floats, axis: int) -> Floats:
+    """In place. Nothing comes out so small as to be subnormal, which is slow."""
+    logits -= logits.max(axis=axis, keepdims=True)
+    np.exp(np.maximum(logits, -40, out=logits), out=logits)
+    logits /= logits.sum(axis=axis, keepdims=True)
+    return logits
+
+
+def similarity(cosines: Floats, sharpness: float) -> Floats:
+    """exp(sharpness * (cosine - 1)), in place."""
+    cosines -= 1
+    cosines *= sharpness
+    return np.exp(cosines, out=cosines)
 
 
 def inverse_root(matrix: Floats) -> Floats:

@@ -1,159 +1,141 @@
 """Predicting with the continuous model."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy import special
 
 from lexiview.arrays import Bools, Floats, Ints, Sparse
 from lexiview.caching import cached_property
+from lexiview.models.continuous.bags import Bags, make_bags, smoothed
 from lexiview.models.continuous.presence import Presence
-from lexiview.models.data import Features, Images
+from lexiview.models.data import Images
 from lexiview.models.interface import UNLABELLED, Model, RegionLabels
 
-SHORTLIST = 40
-"""The words that compete for an image's regions, unless it has more keywords than that."""
+SHORTLIST = 16
+"""How many words compete for an image's regions, besides its keywords and the taught words."""
+CHUNK = 256
 
 _RARITY = 0.5
 """Scores are divided by a word's frequency to this power, which gives rare words their turn."""
 _MAX_POOLING = 0.34
 """The weight of the regions' evidence in a word's log odds; see `Presence.log_odds`."""
-_AFFINITY = 5.0
-"""Regions of one image share their evidence, with weight exp(_AFFINITY * (cosine - 1))."""
-_RIVAL = 0.3
-"""An aligned keyword explains a region if it has this share of the best word's probability."""
-_LIFT = 0.8
-"""How fully an aligned keyword's best region is raised to certainty, from 0 to 1."""
-_CHUNK = 256
 
 
 @dataclass(frozen=True)
-class _Reading:
-    """What the model makes of one image."""
+class Reading:
+    """What the model makes of a few images, before it weighs their regions."""
 
-    image: int
+    images: slice
     regions: slice
-    scores: Floats
-    """(words,)."""
-    words: Ints
-    """(places,): the shortlist, with NULL last."""
-    keywords: Bools
-    """(places,)."""
-    p: Floats
-    """(regions, places): p(word | region)."""
+    presence: Floats
+    """(images, words that can be keywords)."""
+    bags: Bags
 
 
 @dataclass(frozen=True, eq=False)
 class ContinuousModel(Model, Presence):
+    """`words` are the training keywords, and then any that only people's examples have."""
+
     weights: Floats
     """(words + 1, dimensions + 1): each word's weights on a region's vector, then its bias.
 
     The last row, which UNLABELLED indexes, is NULL's.
     """
-    null_share: float
-    """NULL's share of a training image's labels, from 0 to 1."""
+    anchors: Floats
+    """(some, dimensions + 1) float16: training regions, whose labels teaching tries to keep."""
+    has_examples: Bools
+    """(words,)."""
+    affinity: float
+    gate: float
+    unlabelled: float = 0.5
+    """A region gets no word if its words together are less likely than this."""
 
-    @property
-    def unlabelled(self) -> float:
-        """The value of the `unlabelled` option that gives this model."""
-        return self.null_share
+    def leaving(self, unlabelled: float | None) -> Self:
+        """This model with the user's `unlabelled` setting, if there is one."""
+        return self if unlabelled is None else replace(self, unlabelled=unlabelled)
 
     def image_scores(self, images: Images) -> Floats:
-        scores = np.zeros((len(images), len(self.words)))
-        for reading in self._readings(images, None):
-            scores[reading.image] = reading.scores
+        scores, tags = np.zeros((len(images), len(self.words))), len(self.frequency)
+        for reading in self.read(images):
+            bags = reading.bags
+            peaks = (bags.probabilities(self.weights) * bags.filled[:, None]).max(axis=2)
+            pooled = self._by_word(peaks, bags.words)
+            # A word that fits some region is likelier to be in the image.
+            log_odds = self.log_odds(reading.presence) + _MAX_POOLING * np.log(
+                pooled[:, :tags] + 1e-3
+            )
+            pooled[:, :tags] = np.where(self.frequency, special.expit(log_odds), pooled[:, :tags])
+            scores[reading.images] = pooled * self._rarity * bags.filled.any(axis=1, keepdims=True)
         return scores
 
     def region_scores(self, images: Images) -> Floats:
         """p(word | region). What a row lacks of 1 is NULL's."""
-        scores = np.zeros((len(images.areas), len(self.words) + 1))
-        for reading in self._readings(images, None):
-            scores[reading.regions, reading.words] = reading.p
-        return scores[:, :-1]
+        scores = np.zeros((len(images.areas), len(self.words)))
+        for reading in self.read(images):
+            bags = reading.bags
+            p = bags.probabilities(self.weights).swapaxes(1, 2)[bags.filled]
+            scores[reading.regions] = self._by_word(p, bags.words[np.nonzero(bags.filled)[0]])
+        return scores
 
     def label_regions(self, images: Images, keywords: Sparse | None = None) -> RegionLabels:
         labels = np.empty(len(images.areas), np.int32)
         confidence = np.empty(len(images.areas), np.float32)
-        for reading in self._readings(images, keywords):
-            p = reading.p
-            best = self._align(reading) if reading.keywords.any() else _best(p)
-            labels[reading.regions] = reading.words[best]
-            confidence[reading.regions] = p[np.arange(len(p)), best]
+        for reading in self.read(images, keywords):
+            bags = reading.bags
+            p = bags.probabilities(self.weights)
+            if bags.keywords.any():
+                # Nobody could have tagged a photo with a word that only examples have.
+                untaggable = np.append(self.has_examples & ~self.is_keyword, False)[bags.words]
+                tagged = bags.keywords.sum(axis=1) > 0
+                p[tagged] = bags.aligned(p, untaggable)[tagged]
+            best = bags.best(p, self.unlabelled)
+            labels[reading.regions] = np.take_along_axis(bags.words, best, 1)[bags.filled]
+            confidence[reading.regions] = np.take_along_axis(p, best[:, None], 1)[:, 0][bags.filled]
         return RegionLabels(labels, confidence)
+
+    def read(self, images: Images, keywords: Sparse | None = None) -> Iterator[Reading]:
+        """The bags are float64, so that padding, which varies by chunk, changes no label."""
+        for rows, chunk in images.chunks(CHUNK):
+            if not len(chunk.areas):
+                continue
+            features = chunk.features()
+            presence = self.presence(chunk, features)
+            gates, given = self.gates(presence), np.zeros((len(chunk), len(self.words)), bool)
+            if keywords is not None:
+                given[keywords[rows].nonzero()] = True
+            vectors = self.regions(chunk, features).astype(float)
+            bags = make_bags(chunk, vectors, gates, given, SHORTLIST, self.has_examples)
+            listed = np.take_along_axis(np.pad(gates, ((0, 0), (0, 1))), bags.words, axis=1)
+            bags = replace(bags, offsets=bags.offsets + np.where(bags.keywords, 0, listed))
+            regions = slice(images.starts[rows.start], images.starts[rows.stop])
+            yield Reading(rows, regions, presence, smoothed(bags, self.affinity))
+
+    def gates(self, presence: Floats) -> Floats:
+        """(images, words): added to the logits, as a word that is in the image is likelier."""
+        log_odds = 1.8 * np.arcsinh(10 * presence) - 2.8
+        gates = np.zeros((len(presence), len(self.words)), np.float32)
+        gates[:, : presence.shape[1]] = -self.gate * np.log1p(np.exp(-log_odds))
+        gates[:, ~self.is_keyword] = np.where(self.has_examples[~self.is_keyword], 0, -np.inf)
+        return gates
+
+    @cached_property
+    def is_keyword(self) -> Bools:
+        return np.pad(self.frequency > 0, (0, len(self.words) - len(self.frequency)))
 
     @cached_property
     def _rarity(self) -> Floats:
-        """(words,): 1 for the rarest words, and 0 for one that no training image has."""
-        seen = self.frequency > 0
-        relative = np.maximum(self.frequency, 1) / self.frequency[seen].min()
-        return np.asarray(seen * relative**-_RARITY)
+        """(words,): 1 for the rarest words, and 0 for one that nothing has taught."""
+        frequency = np.pad(self.frequency, (0, len(self.words) - len(self.frequency)))
+        rarest = frequency.min(where=self.is_keyword, initial=frequency.max(initial=1))
+        return np.where(
+            self.is_keyword, np.maximum(frequency / rarest, 1) ** -_RARITY, self.has_examples
+        )
 
-    def _readings(self, images: Images, keywords: Sparse | None) -> Iterator[_Reading]:
-        """One for each image that has regions."""
-        for rows, chunk, features in _chunks(images):
-            presence = self.presence(chunk, features)
-            log_odds = self.log_odds(presence)
-            given = np.zeros(presence.shape) if keywords is None else keywords[rows].toarray()
-            vectors = self.regions(chunk, features)
-            for row in np.flatnonzero(np.diff(chunk.starts)):
-                words = shortlist(presence[row], given[row], SHORTLIST)
-                listed, tagged = words[:-1], given[row, words[:-1]] > 0
-                p, null = self._translate(vectors[chunk.starts[row] : chunk.starts[row + 1]], words)
-
-                # A word that fits some region is likelier to be in the image...
-                pooled = np.zeros(len(self.words))
-                pooled[listed] = (p * (1 - null)).max(axis=0)
-                chance = special.expit(log_odds[row] + _MAX_POOLING * np.log(pooled + 1e-3))
-                # ...and a word that is in the image is likelier to be a region's.
-                p *= np.where(tagged, 1, np.sqrt(chance[listed])) * self._rarity[listed]
-                p *= (1 - null) / np.maximum(p.sum(axis=1, keepdims=True), 1e-300)
-
-                image = rows.start + row
-                yield _Reading(
-                    image,
-                    slice(*images.starts[image : image + 2]),
-                    chance * self._rarity,
-                    words,
-                    np.append(tagged, False),
-                    np.hstack([p, null]),
-                )
-
-    def _translate(self, vectors: Floats, words: Ints) -> tuple[Floats, Floats]:
-        """One image's p(word | region, not NULL), and its (regions, 1) p(NULL | region)."""
-        shared = special.softmax(_AFFINITY * vectors @ vectors.T, axis=1) @ vectors
-        logits = shared @ self.weights[words, :-1].T + self.weights[words, -1]
-        null = special.softmax(logits, axis=1)[:, -1:] * (self.null_share > 0)
-        return special.softmax(logits[:, :-1], axis=1), null
-
-    def _align(self, reading: _Reading) -> Ints:
-        """Each region's place in the shortlist: a keyword's, or NULL's if none explains it."""
-        p = reading.p
-        # Each keyword is somewhere in the image, however faint the evidence for a rare one.
-        own = np.where(reading.keywords, p / (p.max(axis=0) + 1e-300) ** _LIFT, -1)
-        rival = np.maximum(p[:, -1], min(10 * self.null_share, _RIVAL) * p.max(axis=1))
-        return np.where(own.max(axis=1) < rival, UNLABELLED, own.argmax(axis=1))
-
-
-def _best(p: Floats) -> Ints:
-    """Each region's place in the shortlist: NULL's only if it outweighs all words together."""
-    return np.where(p[:, -1] > 0.5, UNLABELLED, p[:, :-1].argmax(axis=1))
-
-
-def shortlist(presence: Floats, given: Floats, length: int) -> Ints:
-    """An image's keywords and likeliest other words, by id, and then UNLABELLED for NULL."""
-    length = min(max(length, int(np.count_nonzero(given))), len(given))
-    likeliest = np.argpartition(np.where(given > 0, -np.inf, -presence), length - 1)[:length]
-    return np.append(np.sort(likeliest), UNLABELLED)
-
-
-def _chunks(images: Images) -> Iterator[tuple[slice, Images, Features]]:
-    """In float64, so that rounding, which varies with a chunk's size, changes no label."""
-    for rows, chunk in images.chunks(_CHUNK):
-        if len(chunk.areas):
-            stored = chunk.features()
-            yield (
-                rows,
-                chunk,
-                Features(stored.regions.astype(float), stored.summaries.astype(float)),
-            )
+    def _by_word(self, values: Floats, words: Ints) -> Floats:
+        """(rows, words) from (rows, places) values and their words."""
+        spread = np.zeros((len(values), len(self.words) + 1))
+        np.put_along_axis(spread, words, values, axis=1)
+        return spread[:, :UNLABELLED]

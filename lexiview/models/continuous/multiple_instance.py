@@ -1,146 +1,137 @@
-"""Multiple-instance learning of p(word | region): an image is a bag, labelled by its keywords.
+"""Multiple-instance learning of p(word | region), and then self-training.
 
 p(word | region) is a softmax, over the image's shortlist of words and NULL, of a linear function
-of the region's vector. With p(j | image) a weighted mean of p(j | region) over the image's regions,
-each image adds to the objective
+of the region's vector. At first each image adds to the objective
 
-    Σ_j count[j] · log p(j | image)  +  β · mean over regions of log Σ_{count[j] > 0} p(j | region)
+    Σ_keywords log Σ_r p(keyword | r)
+    + coverage · mean_r log (odds[r] · p(any keyword | r) + p(NULL | r))
 
 The first term is IBM Model 1's likelihood: each keyword must come from some region. The second
-asks that each region's word be a keyword. count[j] is 1 for a keyword, and NULL's is a setting.
+asks that each region be a keyword's or NULL's, with the prior odds of `backdrop.py`. Then the
+regions are aligned to their keywords, and those labels are learnt as if they were true.
 """
 
-import numba
-import numpy as np
-from scipy import optimize
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from lexiview.arrays import Floats, Ints
+import numpy as np
+from scipy import optimize, sparse
+
+from lexiview.arrays import Array, Floats
 from lexiview.models.continuous.bags import Bags
+from lexiview.models.continuous.constants import Constants
 from lexiview.progress import Progress
 
-_BETA = 0.2
-_DECAY = 0.06
-"""Times the square root of a word's count: the penalty on its squared weights."""
-_ITERATIONS = 30
-_CHUNK = 4096
+_STEPS = 15
+_ROUNDS = 2
+_STAGE = "Aligning words with regions"
+
+_Term = Callable[[Floats], tuple[float, Floats]]
+"""From a batch's probabilities to its objective, and, as in an E step, its expected labels."""
 
 
-def learn_weights(bags: Bags, words: int, progress: Progress) -> Floats:
-    """(words, dimensions + 1): each word's weights and then its bias. `words` includes NULL."""
-    totals = np.bincount(bags.shortlists.ravel(), bags.counts.ravel(), words)
-    decay = np.zeros((words, bags.vectors.shape[1] + 1))
-    decay[:, :-1] = _DECAY * np.sqrt(totals + 1)[:, None]
-    # Steps are measured against each word's curvature, so rare words learn as fast as common ones.
-    step = (totals[:, None] + 5) ** -0.5 * np.where(decay > 0, 1, 0.3)
-    done = 0
+def learn_weights(
+    batches: Sequence[Bags],
+    smooth: Sequence[Bags],
+    odds: Sequence[Floats],
+    words: int,
+    constants: Constants,
+    progress: Progress,
+) -> Floats:
+    """(words + 1, dimensions + 1): each word's weights and then its bias. NULL's are last.
 
-    def objective(position: Floats) -> tuple[float, Floats]:
-        weights = position.reshape(decay.shape) * step
-        gradient = decay * weights
-        loss = float((gradient * weights).sum() / 2)
-        single = weights.astype(np.float32)
-        for start in range(0, len(bags.counts), _CHUNK):
-            progress("Aligning words with regions", done, _ITERATIONS)
-            rows = slice(start, start + _CHUNK)
-            images = bags.starts[start:], bags.shortlists[rows], bags.counts[rows]
-            loss += _accumulate(bags.vectors, bags.priors, bags.kinds, *images, single, gradient)
-        return loss, (gradient * step).ravel()
+    `smooth` is `batches` as they are seen when labelled.
+    """
+    shares = [
+        (constants.coverage * bags.filled / bags.filled.sum(axis=1, keepdims=True)).astype("f")
+        for bags in batches
+    ]
+    adders = [_adder(bags, words + 1) for bags in batches]
 
-    def advance(_: Floats) -> None:
-        nonlocal done
-        done += 1
+    def by_word(values: Sequence[Array]) -> Floats:
+        pairs = zip(adders, values, strict=True)
+        return np.asarray(sum(add @ value.reshape(add.shape[1], -1) for add, value in pairs))
 
-    options = {"maxiter": _ITERATIONS}
-    result = optimize.minimize(
-        objective,
-        np.zeros(decay.size),
-        method="L-BFGS-B",
-        jac=True,
-        callback=advance,
-        options=options,
-    )
-    return np.asarray(result.x.reshape(decay.shape) * step, np.float32)
+    def learn(terms: Sequence[_Term], counts: Floats, decay: Floats, stage: int) -> Floats:
+        def objective(weights: Floats) -> tuple[float, Floats]:
+            progress(_STAGE, stage, 1 + _ROUNDS)
+            loss, gradient = 0.0, np.zeros_like(weights)
+            for bags, term, add in zip(batches, terms, adders, strict=True):
+                p = bags.probabilities(weights)
+                value, expected = term(p)
+                p *= expected.sum(axis=1, keepdims=True)
+                p -= expected
+                loss -= value
+                gradient += add @ (p @ bags.vectors).reshape(add.shape[1], -1)
+            return loss, gradient
+
+        width = batches[0].vectors.shape[2]
+        return minimise(objective, counts, decay, width, _STEPS)
+
+    counts = by_word([bags.keywords for bags in batches])[:, 0]
+    counts[-1] = sum(share.sum() for share in shares) / 2
+    terms = [partial(_bag_term, *parts) for parts in zip(batches, odds, shares, strict=True)]
+    weights = learn(terms, counts, constants.decay * (counts + 1), 0)
+    for stage in range(1, 1 + _ROUNDS):
+        labels = [
+            _labels(bags, weights) * s[:, None] for bags, s in zip(smooth, shares, strict=True)
+        ]
+        counts = by_word([label.sum(axis=2) for label in labels])[:, 0]
+        balance = (counts / counts.mean() + 1e-3) ** -constants.balance
+        for bags, label in zip(batches, labels, strict=True):
+            label *= balance[bags.words, None]
+        terms = [partial(_label_term, label) for label in labels]
+        counts *= balance
+        weights = learn(terms, counts, constants.final_decay * np.sqrt(counts + 1), stage)
+    return weights
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _accumulate(
-    vectors: Floats,
-    priors: Floats,
-    kinds: Ints,
-    starts: Ints,
-    shortlists: Ints,
+def minimise(
+    objective: Callable[[Floats], tuple[float, Floats]],
     counts: Floats,
-    weights: Floats,
-    gradient: Floats,
-) -> float:
-    """The images' negated objective. Adds its gradient to `gradient`."""
-    width = vectors.shape[1]
-    change = np.empty(width, np.float32)
-    loss = 0.0
-    for image in range(len(shortlists)):
-        first, last = starts[image], starts[image + 1]
-        bag, words = vectors[first:last], shortlists[image]
-        p = _softmax(bag, words, weights)
-        loss += _differentiate(p, priors[first:last], kinds[words], counts[image])
-        for j, word in enumerate(words):
-            change[:] = 0
-            for r in range(len(bag)):
-                slope = p[r, j]
-                for k in range(width):
-                    change[k] += slope * bag[r, k]
-                gradient[word, width] += slope
-            for k in range(width):
-                gradient[word, k] += change[k]
-    return loss
+    decay: Floats,
+    width: int,
+    steps: int,
+) -> Floats:
+    """(words, width) weights by L-BFGS from 0. The last of a word's, its bias, has no `decay`."""
+    penalty = np.outer(decay, np.arange(width) < width - 1)
+    # Steps are measured against each word's curvature, so rare words learn as fast as common ones.
+    scale = (counts[:, None] + 5) ** -0.5 * np.where(penalty > 0, 1, 0.3)
+
+    def scaled(position: Floats) -> tuple[float, Floats]:
+        weights = position.reshape(scale.shape) * scale
+        loss, gradient = objective(weights.astype(np.float32))
+        pull = penalty * weights
+        return loss + float(np.vdot(pull, weights)) / 2, ((gradient + pull) * scale).ravel()
+
+    result = optimize.minimize(
+        scaled, np.zeros(scale.size), method="L-BFGS-B", jac=True, options={"maxiter": steps}
+    )
+    return np.asarray(result.x.reshape(scale.shape) * scale, np.float32)
 
 
-@numba.njit(cache=True, fastmath=True)
-def _softmax(bag: Floats, words: Ints, weights: Floats) -> Floats:
-    """(regions, places): p(word | region)."""
-    width = bag.shape[1]
-    p = np.empty((len(bag), len(words)), np.float32)
-    for r in range(len(bag)):
-        peak = np.float32(-1e30)
-        for j, word in enumerate(words):
-            logit = weights[word, width]
-            for k in range(width):
-                logit += weights[word, k] * bag[r, k]
-            p[r, j] = logit
-            peak = max(peak, logit)
-        total = np.float32(0)
-        for j in range(len(words)):
-            p[r, j] = np.exp(max(p[r, j] - peak, np.float32(-40)))
-            total += p[r, j]
-        for j in range(len(words)):
-            p[r, j] /= total
-    return p
+def _label_term(labels: Floats, p: Floats) -> tuple[float, Floats]:
+    return float(np.vdot(labels, np.log(p))), labels
 
 
-@numba.njit(cache=True, fastmath=True)
-def _differentiate(p: Floats, priors: Floats, kinds: Ints, count: Floats) -> float:
-    """One image's negated objective. Overwrites `p` with its gradient by the logits."""
-    regions, places = p.shape
-    # As in an E step: how much of each of the bag's labels falls to each region.
-    shares = np.zeros((regions, places))
-    explained = np.zeros(regions)
-    loss = 0.0
-    for j in range(places):
-        if count[j] > 0:
-            mass = 0.0
-            for r in range(regions):
-                shares[r, j] = p[r, j] * priors[r, kinds[j]]
-                mass += shares[r, j]
-                explained[r] += p[r, j]
-            for r in range(regions):
-                shares[r, j] *= count[j] / mass
-            loss -= count[j] * np.log(mass)
-    for r in range(regions):
-        loss -= _BETA / regions * np.log(explained[r])
-        total = 0.0
-        for j in range(places):
-            if count[j] > 0:
-                shares[r, j] += _BETA / regions * p[r, j] / explained[r]
-                total += shares[r, j]
-        for j in range(places):
-            p[r, j] = p[r, j] * total - shares[r, j]
-    return loss
+def _bag_term(bags: Bags, odds: Floats, shares: Floats, p: Floats) -> tuple[float, Floats]:
+    own = p * bags.keywords[..., None] * bags.filled[:, None]
+    in_image = own.sum(axis=2) + ~bags.keywords
+    explained = odds * own.sum(axis=1) + p[:, -1]
+    expected = own * (1 / in_image[..., None] + (shares * odds / explained)[:, None])
+    expected[:, -1] = shares * p[:, -1] / explained
+    return float(np.log(in_image).sum() + np.vdot(shares, np.log(explained))), expected
+
+
+def _labels(bags: Bags, weights: Floats) -> Floats:
+    """(images, places, slots): 1 for each region's aligned label."""
+    p = bags.aligned(bags.probabilities(weights))
+    best = bags.best(p, 0.5)
+    return np.asarray(best[:, None] == np.arange(p.shape[1])[:, None], np.float32)
+
+
+def _adder(bags: Bags, words: int) -> sparse.csr_array:
+    """(words, images * places): multiplying by it sums each word's places."""
+    places = np.arange(bags.words.size)
+    cells = np.ones(len(places), np.float32), (bags.words.ravel() % words, places)
+    return sparse.csr_array(cells, shape=(words, len(places)))

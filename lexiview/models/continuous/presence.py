@@ -37,8 +37,13 @@ class Presence(Spaces):
 
     def presence(self, images: Images, features: Features) -> Floats:
         """(images, words): near 1 for a word that the image seems to show, and else near 0."""
-        near = kernel.similarity(self.images(images, features), self.exemplars, _SHARPNESS)
-        return np.asarray(near @ self.coefficients)
+        exemplars, coefficients = self._rounded
+        near = kernel.similarity(exemplars.dot(self.images(images, features)), _SHARPNESS)
+        return coefficients.dot(near)
+
+    @cached_property
+    def _rounded(self) -> tuple[kernel.Rounded, kernel.Rounded]:
+        return kernel.Rounded(self.exemplars), kernel.Rounded(self.coefficients.T)
 
     def log_odds(self, presence: Floats) -> Floats:
         """(images, words): of each word being a keyword, if it fits some region fully.
@@ -55,6 +60,8 @@ class Presence(Spaces):
         Exemplars are compared with the image by their words. A word scores the cosine of the
         nearest exemplar that has it, less that of the nearest of all.
         """
+        if not len(self.holders):
+            return np.zeros(presence.shape)
         likeness = (self._profiles @ _profile(presence, self.frequency).T).T
         held = np.diff(self.holder_starts) > 0
         nearest = np.zeros(presence.shape)
@@ -74,6 +81,10 @@ def learn_presence(
 ) -> Presence:
     """`sample`, a few random images, sets the ridge penalty; `chosen` become the exemplars."""
 
+    if not training.keywords.nnz:
+        # One exemplar will do to predict nothing.
+        training = sample = chosen = training.take(np.arange(1))
+
     def place(images: Images) -> Iterator[tuple[slice, Floats]]:
         for rows, chunk in images.chunks(_CHUNK):
             progress(_STAGE, rows.start, len(images))
@@ -84,7 +95,7 @@ def learn_presence(
 
     def gram(vectors: Floats) -> Floats:
         progress(_STAGE, 0, 0)
-        return kernel.similarity(vectors, vectors, _SHARPNESS)
+        return kernel.similarity(vectors @ vectors.T, _SHARPNESS)
 
     seen = sample.keywords[:, np.unique(sample.keyword_ids)]
     ridge = kernel.choose_ridge(gram(gather(sample.images)), seen.astype(np.float32).toarray())
@@ -99,7 +110,7 @@ def learn_presence(
 
     if len(chosen.images) < len(training.images):
         batches = (
-            (kernel.similarity(vectors, exemplars, _SHARPNESS), training.keywords[rows])
+            (kernel.similarity(vectors @ exemplars.T, _SHARPNESS), training.keywords[rows])
             for rows, vectors in place(training.images)
         )
         coefficients = kernel.landmark_ridge(gram(exemplars), batches, len(training.words), ridge)

@@ -1,22 +1,19 @@
 """The two spaces that the model works in: one of regions, and one of whole images."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Floats, Sparse
-from lexiview.models.continuous.kernel import principal_axes, similarity, unit
+from lexiview.models.continuous.kernel import Rounded, similarity, unit
 from lexiview.models.data import Features, Images
 
-_SHARPNESS = 0.5
-_LANDMARKS = 1024
-_DIMENSIONS = 160
-_CONTEXT = 0.25
-"""The share of its image's mean that is taken from each region.
-
-A network's features of grass also tell of the cow on it, and would earn the cow's word.
-"""
+_SHARPNESS = 1.0
+_LANDMARKS = 256
+_DIMENSIONS = 128
+_FEW_IMAGES = 100
+"""Fewer than this cannot tell which dimensions other photos will need, so all are kept."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +22,19 @@ class Spaces:
     deviation: Floats
     """(d,), like `mean`: of the regions' features."""
     landmarks: Floats
-    """(landmarks, d)."""
-    axes: Floats
-    """(landmarks, dimensions)."""
+    """(landmarks, d). Measurements are embedded by their likeness to these. Empty for a network."""
     origin: Floats
-    """(dimensions,)."""
+    axes: Floats
+    """(embedding, dimensions): principal axes, about `origin`."""
+    context: float
     summary_mean: Floats
     """(e,)."""
 
     def regions(self, images: Images, features: Features) -> Floats:
-        """(regions, dimensions) unit vectors, in the precision of `features`."""
-        directions = _directions(images, (features.regions - self.mean) / self.deviation)
-        near = similarity(directions, self.landmarks, _SHARPNESS)
-        return unit(near @ self.axes - self.origin)
+        """(regions, dimensions) float32 unit vectors."""
+        vectors = Rounded(self.axes.T).dot(self.embed(features.regions) - self.origin)
+        vectors -= self.context * (averaging(images) @ vectors)[images.owners]
+        return unit(vectors)
 
     def images(self, images: Images, features: Features) -> Floats:
         """(images, some) unit vectors: the summaries, or without them, the regions' means."""
@@ -45,30 +42,31 @@ class Spaces:
             return unit(features.summaries - self.summary_mean)
         return unit(averaging(images) @ self.regions(images, features))
 
+    def embed(self, regions: Floats) -> Floats:
+        if not len(self.landmarks):
+            return regions
+        directions = unit((regions - self.mean) / self.deviation)
+        return similarity(Rounded(self.landmarks).dot(directions), _SHARPNESS)
 
-def learn_spaces(images: Images, random: np.random.Generator) -> Spaces:
+
+def learn_spaces(images: Images, context: float, random: np.random.Generator) -> Spaces:
     """From a sample of the training images that is small enough to read at once."""
     features = images.features()
-    mean, deviation = features.regions.mean(axis=0), features.regions.std(axis=0)
+    regions = features.regions
+    mean, deviation = regions.mean(axis=0), regions.std(axis=0)
     # A feature that only varies by rounding must not be blown up.
     deviation[deviation <= 1e-4 * np.abs(mean)] = np.inf
-    if is_embedding(features.regions):
-        # It has its own sense of which dimensions matter.
-        deviation[:] = 1
-    directions = _directions(images, (features.regions - mean) / deviation)
-    landmarks = directions[random.permutation(len(directions))[:_LANDMARKS]]
-    gram = similarity(landmarks, landmarks, _SHARPNESS)
-    axes, origin = principal_axes(gram, _DIMENSIONS)
-    return Spaces(mean, deviation, landmarks, axes, origin, features.summaries.mean(axis=0))
-
-
-def is_embedding(regions: Floats) -> bool:
-    """Whether features are a network's unit vectors, and not measurements in mixed units."""
-    return np.allclose(np.linalg.norm(regions, axis=1), 1, atol=0.01)
-
-
-def _directions(images: Images, standardised: Floats) -> Floats:
-    return unit(standardised - _CONTEXT * (averaging(images) @ standardised)[images.owners])
+    # A network's features are unit vectors; any others are measurements in mixed units.
+    measured = not np.allclose(np.linalg.norm(regions[:100], axis=1), 1, atol=0.01)
+    chosen = regions[random.permutation(len(regions))[: _LANDMARKS * measured]]
+    landmarks, summary_mean = unit((chosen - mean) / deviation), features.summaries.mean(axis=0)
+    spaces = Spaces(mean, deviation, landmarks, mean, mean, context, summary_mean)
+    embedded = spaces.embed(regions)
+    origin = embedded.mean(axis=0)
+    centred = embedded - origin
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors
+    kept = axes if len(images) < _FEW_IMAGES else axes[:, -_DIMENSIONS:]
+    return replace(spaces, origin=origin, axes=np.ascontiguousarray(kept))
 
 
 def averaging(images: Images) -> Sparse:
