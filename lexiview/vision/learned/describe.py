@@ -11,16 +11,18 @@ from lexiview.vision.learned.network import prepare, run_network
 
 __all__ = ["LONG_SIDE", "VERSION", "describe", "patch_grid", "prepare"]
 
-VERSION = 1
+VERSION = 2
 """Stored with each description. Raise it whenever `describe` gives something else."""
 LONG_SIDE = 512
 _MOST_PATCHES = 672
 _FEWEST_PATCHES = 64
 _FINEST_PATCH = 8
 """In the photo's pixels. Enlarging a small photo further shows the network nothing new."""
-_REGIONS = 16
+_PATCHES_A_GROUP = 14
+_FEWEST_GROUPS = 16
 _HSV_LEVELS = (12, 5, 5)
-_COLOUR_WEIGHT = 0.6
+_WEIGHTS = (1.0, 0.3, 1.0, 0.6)
+"""Of the parts of a summary."""
 
 
 def describe(pixels: Pixels) -> Description:
@@ -28,11 +30,14 @@ def describe(pixels: Pixels) -> Description:
     grid = patch_grid(*pixels.shape[:2])
     tokens = _unit(run_network(pixels, grid))
     whole, patches = tokens[0], tokens[1:].reshape(*grid, -1)
-    regions = _in_reading_order(draw_regions(pixels, patches, group_patches(patches, _REGIONS)))
+    count = max(grid[0] * grid[1] // _PATCHES_A_GROUP, _FEWEST_GROUPS)
+    regions = _in_reading_order(draw_regions(pixels, patches, group_patches(patches, count)))
     features = _unit(_pool(patches, regions))
-    # The class token comes first: the continuous model compares regions with it.
-    parts = whole, _unit(features.mean(axis=0)), _COLOUR_WEIGHT * _colours(pixels)
-    return Description(regions, features, np.concatenate(parts, dtype=np.float32))
+    edges = features[np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]])]
+    # The continuous model compares regions with the first two, to tell subject from backdrop.
+    parts = whole, edges.mean(axis=0), features.mean(axis=0), _colours(pixels)
+    summary = [weight * _unit(part) for weight, part in zip(_WEIGHTS, parts, strict=True)]
+    return Description(regions, features, np.concatenate(summary, dtype=np.float32))
 
 
 def patch_grid(height: int, width: int) -> tuple[int, int]:
@@ -44,7 +49,7 @@ def patch_grid(height: int, width: int) -> tuple[int, int]:
 
 def _in_reading_order(groups: Ints) -> Ints:
     present, first_pixel = np.unique(groups.astype(np.uint8), return_index=True)
-    numbers = np.zeros(_REGIONS, np.int16)
+    numbers = np.zeros(present[-1] + 1, np.int16)
     numbers[present[np.argsort(first_pixel)]] = np.arange(len(present))
     return numbers[groups]
 
@@ -66,7 +71,7 @@ def _colours(pixels: Pixels) -> Floats:
     """A damped histogram of hue, saturation and value, which the network learnt to ignore."""
     levels = np.asarray(Image.fromarray(pixels).convert("HSV")) * np.array(_HSV_LEVELS) >> 8
     bins = np.ravel_multi_index(tuple(levels.reshape(-1, 3).T), _HSV_LEVELS)
-    return _unit(np.bincount(bins, minlength=int(np.prod(_HSV_LEVELS))) ** 0.4)
+    return np.asarray(np.bincount(bins, minlength=int(np.prod(_HSV_LEVELS))) ** 0.4)
 
 
 def _unit(vectors: Floats) -> Floats:

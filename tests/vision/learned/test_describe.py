@@ -90,3 +90,16 @@ def test_a_mirrored_photo_is_nearer_than_another():
 def test_the_grid_keeps_the_shape_within_a_budget():
     assert patch_grid(128, 192) == (16, 24)
     assert patch_grid(384, 512) == patch_grid(512, 384)[::-1] == (22, 30)
+
+
+def test_a_summary_begins_with_the_subject_and_then_the_edges():
+    pixels = photo("alpine-path", 320).copy()
+    animal = photo("alpaca", 160)
+    top, left = (np.subtract(pixels.shape, animal.shape) // 2)[:2]
+    pixels[top : top + len(animal), left : left + animal.shape[1]] = animal
+    found = describe(pixels)
+    middle = found.regions[len(pixels) // 2, pixels.shape[1] // 2]
+    centre, corner = found.features[[middle, 0]]
+    subject, edges = found.summary[:768].reshape(2, -1)
+    assert centre @ subject > corner @ subject
+    assert centre @ edges < corner @ edges
