@@ -11,8 +11,8 @@ from lexiview.models.interface import Settings
 from lexiview.pipeline.fitting import keep_fit
 from lexiview.pipeline.prediction import Prediction
 
-# A test photo on which TM gives the rocks to "water", and RTM hands them back.
-OPENING_PHOTO = "images/rocky-stream.jpg"
+# A test photo on which TM gives the seaweed and gravel to "water" and "rock", and RTM hands them back.
+OPENING_PHOTO = "images/rainbow-wrasse-male.jpg"
 
 
 def main() -> None:
