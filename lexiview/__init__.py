@@ -13,7 +13,16 @@ from lexiview.errors import (
 from lexiview.version import __version__
 
 if TYPE_CHECKING:
-    from lexiview.api import annotate, build, evaluate, export_set, figures, from_arrays, load
+    from lexiview.api import (
+        annotate,
+        build,
+        evaluate,
+        export_set,
+        figures,
+        from_arrays,
+        import_labels,
+        load,
+    )
 
 __all__ = [
     "AmbiguousSource",
@@ -28,6 +37,7 @@ __all__ = [
     "export_set",
     "figures",
     "from_arrays",
+    "import_labels",
     "load",
 ]
 

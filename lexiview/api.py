@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
@@ -21,7 +21,19 @@ from lexiview.store.migration import open_file
 from lexiview.store.registry import register
 from lexiview.vision.recipe import Recipe
 
-__all__ = ["annotate", "build", "evaluate", "export_set", "figures", "from_arrays", "load"]
+if TYPE_CHECKING:
+    from lexiview.pipeline.importing import Imported
+
+__all__ = [
+    "annotate",
+    "build",
+    "evaluate",
+    "export_set",
+    "figures",
+    "from_arrays",
+    "import_labels",
+    "load",
+]
 
 Location = str | PathLike[str]
 
@@ -90,6 +102,27 @@ def from_arrays(
     request = from_source(Path(source), _path(test), Path(output), progress)
     replace(request, given=Given(regions, features, blobs, name, seed)).run(progress)
     return load(request.path)
+
+
+def import_labels(
+    project: Project,
+    source: Location,
+    *,
+    overwrite: bool = False,
+    progress: Progress = silent,
+    **reading: Any,
+) -> "Imported":
+    """Take a source's masks as reviewed labels, or another project's work, as one step to undo.
+
+    Where the project's own labels disagree they stay, beside the source's, unless `overwrite`.
+    """
+    from lexiview.pipeline import importing
+    from lexiview.sources.options import ReadOptions
+
+    dataset, options = project.current()[0], ReadOptions(**reading)
+    return importing.import_labels(
+        dataset, project.editor, Path(source), overwrite, progress, options
+    )
 
 
 def evaluate(

@@ -22,9 +22,11 @@ from lexiview.models.interface import Model, Settings
 from lexiview.pipeline import outlines
 from lexiview.pipeline.dataset import Dataset, read_project
 from lexiview.pipeline.editor import Editor
+from lexiview.pipeline.filters import Filter, select
 from lexiview.pipeline.fitting import fit
 from lexiview.pipeline.labels import LabelOptions, Labels
 from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.quality import Quality, estimate_quality
 from lexiview.pipeline.runs import DEFAULT_MODEL, Run, parse_run
 from lexiview.pipeline.segmentation import PixelLabels
 from lexiview.progress import Progress, silent
@@ -150,7 +152,7 @@ class Project:
     def labels(self, image: int, **options: Any) -> PixelLabels:
         """Each pixel's word and object. `options` choose the model as in `export_set`."""
         image = self._image(image)
-        return self.final_labels(**options).segmentation(image).pixels()
+        return self.final_labels(**options).finish(np.array([image])).segmentation(image).pixels()
 
     def final_labels(self, progress: Progress = silent, **options: Any) -> Labels:
         settings, label_options = label_choices(options)
@@ -161,6 +163,15 @@ class Project:
         if self._predicted is None or self._predicted[0] != key:
             self._predicted = key, key[1].predict(dataset, progress)
         return Labels(self._predicted[1], document, label_options)
+
+    def review_queue(self, **options: Any) -> list[int]:
+        """The unreviewed images, the most useful first."""
+        wanted = Filter(review="unreviewed", sort="useful")
+        return [*select(self.final_labels(**options), wanted).tolist()]
+
+    def quality(self, **options: Any) -> Quality | None:
+        """An estimate for the unreviewed masks, once a few images are reviewed."""
+        return estimate_quality(self.final_labels(**options))
 
     def outline(
         self,
@@ -198,7 +209,7 @@ class Project:
         if not reviewed:
             self.editor.apply("review", lambda old: changes.unreview(old, image))
             return
-        labels = self.final_labels(**options)
+        labels = self.final_labels(**options).finish(np.array([image]))
         self.editor.apply("review", lambda old: replace(labels, document=old).accepted(image))
 
     def exclude(self, image: int, excluded: bool = True) -> None:

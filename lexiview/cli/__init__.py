@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lexiview.errors import LexiViewError
 
-COMMANDS = ("build", "evaluate", "export", "annotate", "figures", "download")
+COMMANDS = ("build", "import", "evaluate", "export", "annotate", "figures", "download")
 _INTERRUPTED = 130
 
 

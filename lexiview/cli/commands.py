@@ -112,6 +112,30 @@ def build(
     )
 
 
+@app.command("import")
+@taking(READING)
+def import_labels(
+    path: ProjectFile,
+    source: Annotated[
+        Path, Argument(metavar="SOURCE", help="Masks in any source format, or another project.")
+    ],
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace your labels where the source's disagree.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Take in masks from another tool, or a colleague's work, as reviewed labels."""
+    from lexiview.cli.console import reporting, tell_notes
+
+    project = lexiview.load(path)
+    with reporting() as progress:
+        imported = lexiview.import_labels(
+            project, source, overwrite=overwrite, progress=progress, **options
+        )
+    tell_notes((), imported.skipped)
+    print(imported)
+
+
 @app.command()
 @taking(TRAINING)
 def evaluate(

@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from lexiview.document.entries import Skipped
 from lexiview.errors import AnotherSource, EarlierExport, WouldLoseCorrections
 from lexiview.export.destination import Report
-from lexiview.progress import Progress
+from lexiview.progress import Costly, Progress
 from lexiview.render import text
 from lexiview.render.charts import Sheet, shown
 
@@ -95,7 +95,9 @@ def _lines() -> Progress:
 
     def progress(stage: str, done: int, total: int) -> None:
         nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES or (
+            isinstance(stage, Costly) and not done
+        ):
             last = time.monotonic()
             tell(f"{stage}: {done:,} of {total:,}" if total else stage)
 

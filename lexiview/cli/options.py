@@ -84,6 +84,7 @@ LABELS = {
     **TRAINING,
     "threshold": valued(float, "0..1", "Leave regions of less confidence unlabelled."),
     "aligned": valued(str, "WHICH", "Hold train (the default), all or none to their keywords."),
+    "refine": flag("--refine", "Redraw borders and objects with the outlining network. Slow."),
     "words": valued(str, "A,B", "Only these words' masks. The rest is background."),
 }
 FILTERS = {
@@ -96,7 +97,7 @@ FILTERS = {
     "differs": flag("--differs", "Only images with a region that TM labels otherwise."),
     "review": valued(str, "WHICH", "reviewed, unreviewed, corrected, conflicting or excluded."),
     "search": valued(str, "WORDS", "Order the images by these words' scores."),
-    "sort": valued(str, "ORDER", "source (the default), score, confidence or area."),
+    "sort": valued(str, "ORDER", "source (the default), score, confidence, area or useful."),
 }
 
 

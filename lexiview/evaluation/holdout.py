@@ -7,7 +7,7 @@ import numpy as np
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.evaluation.regions import RegionMetrics, Truth, score_regions
 from lexiview.models.data import Images
-from lexiview.models.interface import Model
+from lexiview.models.interface import UNLABELLED, Model
 from lexiview.models.scoring import ANNOTATION_LENGTH, WordMetrics, best_words, precision_curves
 from lexiview.progress import Progress, silent
 
@@ -83,15 +83,19 @@ def word_scores(model: Model, images: Images, words: Ints, progress: Progress = 
 
 def word_metrics(model: Model, holdout: Holdout, progress: Progress = silent) -> WordMetrics:
     """The quick part of `evaluate`: everything that the five best words decide."""
-    return WordMetrics.of(annotate(model, holdout.images, progress)[0], holdout.keywords)
+    best = annotate(model, holdout.images, progress)[0]
+    # A word that only people's examples taught is no keyword, so it cannot be scored.
+    return WordMetrics.of(
+        np.where(best < holdout.keywords.shape[1], best, UNLABELLED), holdout.keywords
+    )
 
 
 def evaluate(
     model: Model, holdout: Holdout, labels_regions: bool = True, progress: Progress = silent
 ) -> Evaluation:
     metrics = word_metrics(model, holdout, progress)
-    average = np.full(len(model.words), np.nan)
-    at_recall = np.full((len(model.words), len(RECALL_LEVELS)), np.nan)
+    average = np.full(len(metrics.scored), np.nan)
+    at_recall = np.full((len(metrics.scored), len(RECALL_LEVELS)), np.nan)
     scored = np.flatnonzero(metrics.scored)
     # Ranking needs all of a word's scores at once, so a huge test set goes a block of words a time.
     step = max(1, _RANKED_CELLS // max(len(holdout.images), 1))

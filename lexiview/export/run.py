@@ -44,7 +44,7 @@ def export(
     document, vocabulary = labels.document, labels.vocabulary
     only = {int(vocabulary.classes[vocabulary.number(word)]) for word in words} or None
     if chosen.needs_photos:
-        labels.prepare(images, progress)
+        labels.finish(images, progress)
     record = {
         "format": format,
         "labels": "model-labelled",

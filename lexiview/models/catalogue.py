@@ -32,6 +32,8 @@ class Kind:
     """Reads the order of regions and keywords. These are the models that need sil-thot."""
     slow: bool = False
     """Worth keeping in the project file once fitted."""
+    teachable: bool = False
+    """Learns from people's labels too."""
 
 
 _NO_TABLE: dict[str, Any] = {"has_table": False, "modifiable": False}
@@ -46,7 +48,11 @@ KINDS = {
         "RTM", "TM with a prior, of strength α, that evens words out", "translation.fit", True
     ),
     "continuous": Kind(
-        "Continuous", "Words straight from region features", "continuous.fit", **_ON_FEATURES
+        "Continuous",
+        "Words straight from region features",
+        "continuous.fit",
+        teachable=True,
+        **_ON_FEATURES,
     ),
     "borrow": Kind(
         "Borrow", "The best annotator on blobs alone", "borrowing.fit", modifiable=False

@@ -38,6 +38,9 @@ class Album:
     listing: Listing
     analysis: Analysis
     fingerprint_side: int | None
+    fits: Cache = field(default_factory=lambda: Cache(0), init=False)
+    refined: Cache = field(default_factory=lambda: Cache(512 * 2**20), init=False)
+    """The last slow fits, and refined masks, as the file has them or would if it were writable."""
     _runs: Cache = field(default_factory=lambda: Cache(16 * 2**20), init=False)
     _coverage: Cache = field(default_factory=lambda: Cache(256 * 2**20), init=False)
 

@@ -6,7 +6,7 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -15,11 +15,12 @@ from lexiview.arrays import Bools, Ints, Sparse
 from lexiview.caching import cached_property
 from lexiview.document.document import Document, Listing, Tagging
 from lexiview.document.entries import Skipped
+from lexiview.document.masks import VOID, Mask, words_of
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.holdout import Holdout
 from lexiview.evaluation.regions import Truth
 from lexiview.models import catalogue
-from lexiview.models.data import Images, Training, blob_matrix, keyword_matrix
+from lexiview.models.data import Examples, Images, Training, blob_matrix, keyword_matrix
 from lexiview.models.interface import Settings
 from lexiview.models.translation import default_alpha
 from lexiview.pipeline.album import Album
@@ -40,7 +41,7 @@ def read_project(
         document, status = read_document(database, listing), read_status(database)
         names = analysis_names(database)
     album = _album(file, meta, listing, names, analysis or meta["analysis"])
-    return Dataset(album, meta, names, document.tagging), document, status
+    return Dataset(album, meta, names, document.tagging).having(document), document, status
 
 
 def _album(
@@ -52,6 +53,14 @@ def _album(
         return Album(file, listing, read_analysis(database, name), meta["fingerprint_side"])
 
 
+class Labelled(NamedTuple):
+    """People's labels."""
+
+    masks: Mapping[int, Mask]
+    names: tuple[str, ...]
+    """Of the words in them, by number."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Images are numbered from 0 in the source's order, and regions through all the images."""
@@ -60,6 +69,7 @@ class Dataset:
     meta: Mapping[str, Any]
     analyses: tuple[str, ...]
     tagging: Tagging
+    labelled: Labelled = field(default_factory=lambda: Labelled({}, ()))
     whole: "Dataset | None" = field(default=None, kw_only=True)
     """In a data set made by `scoring`, the one that it holds images out of."""
     teacher: "Dataset | None" = field(default=None, kw_only=True)
@@ -69,8 +79,17 @@ class Dataset:
         return len(self.names)
 
     def having(self, document: Document) -> "Dataset":
-        same = document.tagging == self.tagging
-        return self if same else replace(self, tagging=document.tagging)
+        """With the document's keywords, and its masks to learn from. Itself, if it has those."""
+        same = self if document.tagging == self.tagging else replace(self, tagging=document.tagging)
+        names = document.vocabulary.names
+        labelled = Labelled(document.masks, names) if document.masks else Labelled({}, ())
+        if labelled == same.labelled:
+            return same
+        taught = replace(same, labelled=labelled)
+        # Everything that was computed still holds, but for what follows from the masks.
+        computed = {k: v for k, v in vars(same).items() if k not in ("examples", "scoring")}
+        vars(taught).update(computed | vars(taught))
+        return taught
 
     def on(self, analysis: str) -> "Dataset":
         if analysis == self.analysis.name:
@@ -218,6 +237,23 @@ class Dataset:
         if self.whole is not None:
             return self.whole.training.take(np.searchsorted(self.whole.teaching_images, images))
         return Training.of(self.images.take(images), [self.keywords[i] for i in images.tolist()])
+
+    @cached_property
+    def examples(self) -> Examples | None:
+        """People's labels on the images that teach, region by region."""
+        masks, names = self.labelled
+        masks = {image: mask for image, mask in masks.items() if self.teaches[image]}
+        if not masks:
+            return None
+        chosen, (regions, labels, shares) = np.array([*masks]), self.album.coverages(masks)
+        words = tuple(filter(None, dict.fromkeys(names)))
+        index = {word: j for j, word in enumerate(words)}
+        columns = np.array([index.get(name, len(words)) for name in names])
+        said = words_of(labels) != VOID
+        rows = np.searchsorted(self.images.regions_of(chosen), regions[said])
+        images, cells = self.images.take(chosen), (rows, columns[words_of(labels)[said]])
+        shape = len(images.areas), len(words) + 1
+        return Examples(images, words, sparse.csr_array((shares[said], cells), shape))
 
     @cached_property
     def scoring(self) -> "Dataset":

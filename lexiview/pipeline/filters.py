@@ -9,7 +9,7 @@ from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.holdout import word_scores
 from lexiview.models.data import keyword_matrix
-from lexiview.models.interface import Settings
+from lexiview.models.interface import RegionLabels, Settings
 from lexiview.models.scoring import hits
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
@@ -19,7 +19,7 @@ CHOICES = {
     "split": ("all", "train", "test"),
     "outcome": ("any", "right", "wrong"),
     "review": ("any", "reviewed", "unreviewed", "corrected", "conflicting", "excluded"),
-    "sort": ("source", "score", "confidence", "area"),
+    "sort": ("source", "score", "confidence", "area", "useful"),
 }
 _STATES = {
     "reviewed": "reviewed",
@@ -120,8 +120,26 @@ def select(
         sort = "score" if query else "area"
     if sort == "source" or not len(chosen):
         return chosen
+    if sort == "useful":
+        return _useful_first(labels, chosen, progress)
     named = [words[word] for word in query] or [subject] * bool(subject)
     return chosen[np.argsort(-_merit(labels, chosen, sort, named, progress), kind="stable")]
+
+
+def _useful_first(labels: Labels, chosen: Ints, progress: Progress) -> Ints:
+    """The review queue: the images that teach, most first; test images; and the reviewed."""
+    from lexiview.models.continuous import review_order
+
+    dataset, reviewed = labels.dataset, labels.document.where("reviewed")
+    drafts = RegionLabels(*labels.prediction.regions(labels.options.aligned, progress))
+    rank = np.full(len(dataset), 2 * len(dataset))
+    for first, side in ((0, dataset.teaches), (len(dataset), ~dataset.teaches)):
+        images = np.flatnonzero(side)
+        regions = dataset.images.regions_of(images)
+        own = RegionLabels(drafts.words[regions], drafts.confidence[regions])
+        order = images[review_order(dataset.images.take(images), own, reviewed[images])]
+        rank[order] = first + np.arange(len(order))
+    return chosen[np.argsort(rank[chosen], kind="stable")]
 
 
 def _merit(labels: Labels, chosen: Ints, sort: str, named: list[str], progress: Progress) -> Floats:

@@ -4,7 +4,10 @@ import hashlib
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from lexiview.models import catalogue
+from lexiview.models.data import Training
 from lexiview.models.interface import Model, Settings
 from lexiview.models.untrained import Untrained
 from lexiview.pipeline.dataset import Dataset
@@ -12,13 +15,58 @@ from lexiview.progress import Progress, silent
 from lexiview.store.fits import read_fit, stored_fits, write_fit
 
 
+def fit(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Model:
+    """The result depends only on the images that teach, what is said of them, and the settings."""
+    if dataset.teacher is not None:
+        return fit(dataset.teacher, settings, progress)
+    settings = dataset.resolve(settings)
+    base = replace(settings, model=catalogue.base_name(settings.model))
+    examples = dataset.examples if catalogue.kind_of(base.model).teachable else None
+    if not dataset.words and not examples:
+        return Untrained(())
+    model = _of_keywords(dataset, base, progress)
+    if examples:
+        from lexiview.models.continuous import ContinuousModel, taught
+
+        assert isinstance(model, ContinuousModel)
+        progress("Learning from your labels", 0, 0)
+        model = taught(model, examples)
+    return (
+        catalogue.modified(model, settings.model, dataset.training)
+        if model.words
+        else Untrained(())
+    )
+
+
+def _of_keywords(dataset: Dataset, settings: Settings, progress: Progress) -> Model:
+    keys, slow = _keys_of(dataset), catalogue.kind_of(settings.model).slow
+    key, words = keys.of(settings), dataset.words
+    model: Model | None = dataset.album.fits.get((key, words))
+    if model is None and (slow or key in keys.stored):
+        model = read_fit(dataset.file, key, words)
+    if model is None:
+        model = catalogue.fit(_training(dataset), settings, progress)
+        if slow:
+            keep_fit(dataset, settings, model)
+    if slow:
+        dataset.album.fits.put((key, words), model, 1)
+    return model
+
+
+def _training(dataset: Dataset) -> Training:
+    """With no keywords at all, a model that waits for examples still has photos to look at."""
+    if dataset.words:
+        return dataset.training
+    images = np.flatnonzero(dataset.teaches)
+    return Training.of(dataset.images.take(images), [()] * len(images))
+
+
 class _Keys:
     """What a data set's fits are stored under. Made once, since the slider asks for many."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self.stored = stored_fits(dataset.file)
-        training, images = dataset.training, dataset.training.images
-        digest = hashlib.sha256()
+        self.stored, training = stored_fits(dataset.file), _training(dataset)
+        images, digest = training.images, hashlib.sha256()
         for array in (images.ids, images.starts, training.keyword_starts, training.keyword_ids):
             digest.update(array.astype("<i8").tobytes())
         self._of_features = digest.hexdigest()[:32]
@@ -32,24 +80,6 @@ class _Keys:
 
 
 _keys = WeakKeyDictionary[Dataset, _Keys]()
-
-
-def fit(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Model:
-    """The result depends only on the images that teach, their keywords and the settings."""
-    if dataset.teacher is not None:
-        return fit(dataset.teacher, settings, progress)
-    settings = dataset.resolve(settings)
-    if not dataset.words:
-        return Untrained(())
-    base = replace(settings, model=catalogue.base_name(settings.model))
-    keys, slow = _keys_of(dataset), catalogue.kind_of(base.model).slow
-    key = keys.of(base)
-    model = read_fit(dataset.file, key, dataset.words) if slow or key in keys.stored else None
-    if model is None:
-        model = catalogue.fit(dataset.training, base, progress)
-        if slow:
-            keep_fit(dataset, base, model)
-    return catalogue.modified(model, settings.model, dataset.training)
 
 
 def keep_fit(dataset: Dataset, settings: Settings, model: Model) -> None:

@@ -22,15 +22,17 @@ from lexiview.document.masks import (
     Runs,
     joined,
     objects_of,
+    stacked,
     words_of,
 )
 from lexiview.document.objects import number_objects, row_ends
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.errors import LexiViewError
+from lexiview.pipeline import refinement
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.segmentation import Segmentation
-from lexiview.progress import Progress, silent
+from lexiview.progress import Costly, Progress, duration, silent
 
 ALIGNED = ("train", "all", "none")
 
@@ -41,6 +43,8 @@ class LabelOptions:
     """Which images' regions are held to their own keywords: train, all or none."""
     threshold: float = 0.0
     """Regions with less confidence than this stay unlabelled."""
+    refine: bool = False
+    """Whether the outlining network redraws the model's masks."""
 
     def __post_init__(self) -> None:
         if self.aligned not in ALIGNED:
@@ -94,21 +98,48 @@ class Labels:
         self.prediction.label(self.options.aligned, images, progress)
         return self
 
+    def finish(self, images: Ints, progress: Progress = silent) -> "Labels":
+        """The same, and refine those that are not yet, so that their labels are final."""
+        due = self.prepare(images, progress).unrefined(images).tolist()
+        stage = Costly(f"Refining, which takes about {duration(len(due) * refinement.SECONDS)}")
+        for done, image in enumerate(due):
+            progress(stage, done, len(due))
+            self.draft(image).refine(progress)
+        return self
+
+    def unrefined(self, images: Ints) -> Ints:
+        due = (i for i in images.tolist() if self._refines(i) and not self.draft(i).refined())
+        return np.fromiter(due if self.options.refine else (), int)
+
+    def drafted(self, image: int) -> tuple[Ints, Floats]:
+        """The word and the confidence that the model gives each of the image's regions."""
+        return self._of_model(*self.prediction.of_image(image, self.options.aligned))
+
+    def draft(self, image: int) -> refinement.Draft:
+        words = self.drafted(image)[0]
+        return refinement.Draft(self.dataset.album, image, words, self.vocabulary.stuff)
+
     def mask(self, image: int) -> Mask | None:
         """What lies over the model's regions."""
-        return self.document.of(image).mask
+        mask = self.document.of(image).mask
+        return stacked(mask, self.draft(image).refined()) if self._refines(image) else mask
+
+    def _refines(self, image: int) -> bool:
+        wanted = self.options.refine and self.dataset.has_photos
+        return wanted and not self.document.of(image).reviewed and not self.draft(image).is_empty
 
     def decide(self, image: int, regions: Ints, given: Ints) -> Decided:
         """Label pieces that each lie in one of the image's regions, or -1, and have one of the
         labels in its `mask`.
         """
-        words, confidence = self._of_model(*self.prediction.of_image(image, self.options.aligned))
+        words, confidence = self.drafted(image)
         words, confidence = np.append(words, NOTHING)[regions], np.append(confidence, 0)[regions]
         covered = given != UNDECIDED
         words = np.where(covered, self.vocabulary.classes[words_of(given)], words)
         labels = words.astype(np.int64) << 16 | np.where(covered, objects_of(given), DRAFTED)
         corrected = covered & (given & DRAFTED == 0)
-        return Decided(labels, np.where(covered, 1.0, confidence), corrected)
+        settled = covered if self.document.of(image).reviewed else corrected
+        return Decided(labels, np.where(settled, 1.0, confidence), corrected)
 
     def segmentation(self, image: int) -> Segmentation:
         """Each pixel's word and object, at the size of the upright original."""
@@ -127,7 +158,7 @@ class Labels:
             raise LexiViewError(
                 f"{self.prediction.kind.title} labels whole images, so there is no mask to accept."
             )
-        if self.document.of(image).draft:
+        if self.document.of(image).reviewed:
             return self.document
         bare = replace(self, document=replace(self.document, edits={}))
         runs = bare.segmentation(image).runs
@@ -136,8 +167,8 @@ class Labels:
 
     def shown_words(self, image: int) -> tuple[list[str], list[str]]:
         """The words that the image shows, largest first, and those of them that a person gave."""
-        span, mask = self.dataset.span(image), self.mask(image)
-        words = self._of_model(*self.prediction.of_image(image, self.options.aligned))[0]
+        span, mask = self.dataset.span(image), self.document.of(image).mask
+        words = self.drafted(image)[0]
         areas, given = self.dataset.analysis.areas[span].astype(float), np.empty(0, int)
         if mask:
             regions, _, shares = self.dataset.album.coverage(image, mask)

@@ -76,8 +76,9 @@ class Segmentation:
         """True over the chosen runs."""
         return self.runs.having(chosen)
 
-    def run_at(self, x: int, y: int) -> int:
-        return int(np.searchsorted(self.runs.ends, y * self.runs.size[0] + x, "right"))
+    def run_at(self, x: float, y: float) -> int:
+        column, row = np.clip([x, y], 0, np.subtract(self.runs.size, 1)).astype(int)
+        return int(np.searchsorted(self.runs.ends, row * self.runs.size[0] + column, "right"))
 
     @cached_property
     def segments(self) -> list[Segment]:

@@ -2,6 +2,7 @@
 
 Each connected piece of a word prompts the network, with its box and with clicks. The outlines that
 agree with the word replace the piece. `benchmarks.refining --sweep` tries other constants.
+A change here needs a new `pipeline.refinement.VERSION`, which keys the stored results.
 """
 
 from collections.abc import Collection, Iterator
@@ -16,9 +17,6 @@ from lexiview.arrays import Array, Bools, Floats, Ints
 from lexiview.vision.outlining import Embedding, Outline
 from lexiview.vision.outlining.grid import GRIDS
 from lexiview.vision.outlining.prompts import candidates
-
-VERSION = 1
-"""Raised whenever the same arguments may give another result, the network's graphs included."""
 
 _SIDE = GRIDS[0]
 """Outlines are judged on the network's own grid. Areas and depths below are in its cells."""

@@ -4,6 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
+from scipy.spatial import KDTree
+from skimage.measure import points_in_poly
 
 from lexiview.document.masks import (
     DRAFTED,
@@ -16,6 +18,7 @@ from lexiview.document.masks import (
     stacked,
 )
 from lexiview.document.objects import number_objects, row_ends
+from lexiview.document.shapes import polygon, stroke
 
 seeds, sides = st.integers(0, 10**6), st.integers(1, 30)
 
@@ -74,3 +77,15 @@ def test_outlines_stuff_and_specks():
     assert found[[0, 0, 22, 50, 50, 50, 90, 90], [0, 90, 90, 0, 30, 10, 0, 50]].tolist() == [
         1, 2, 2, 3, 3, 4, 5, 5,
     ]  # fmt: skip
+
+
+@given(seeds)
+def test_strokes_and_polygons_cover_the_pixels_whose_centres_they_hold(seed):
+    random = np.random.default_rng(seed)
+    points, radius = random.uniform(-10, 50, (5, 2)), random.uniform(1, 9)
+    centres = np.stack(np.mgrid[:30, :40][::-1], axis=-1) + 0.5
+    inside = points_in_poly(centres.reshape(-1, 2), points).reshape(30, 40)
+    assert np.array_equal(polygon(points, (40, 30)).array(), inside)
+    path = np.linspace(points[:-1], points[1:], 400).reshape(-1, 2)
+    distance, drawn = KDTree(path).query(centres)[0], stroke(points, radius, (40, 30)).array()
+    assert drawn[distance < radius - 0.3].all() and not drawn[distance > radius + 0.1].any()
