@@ -67,6 +67,24 @@ def toggle_reviewed(explorer: Explorer) -> None:
         explorer.edit("review", lambda document: replace(labels, document=document).accepted(image))
 
 
+def accept(explorer: Explorer, image: int) -> None:
+    """Review the image as it is shown, and go on to the next that is not."""
+    labels, following = explorer.shown.labels, next_unreviewed(explorer)
+    if not explorer.document.of(image).excluded:
+        explorer.edit("review", lambda document: replace(labels, document=document).accepted(image))
+    if following is not None and explorer.selection.image == image:
+        explorer.select_image(following)
+
+
+def next_unreviewed(explorer: Explorer) -> int | None:
+    """After the selected image, going round."""
+    images, document = explorer.shown.images, explorer.document
+    here = np.flatnonzero(images == explorer.selection.image)
+    ahead = np.roll(images, -here[0])[1:] if len(here) else np.roll(images, -explorer.last_place)
+    due = ahead[~document.where("reviewed")[ahead]]
+    return int(due[0]) if len(due) else None
+
+
 def rename(explorer: Explorer, old: str, new: str) -> None:
     """Giving a word the name of another merges the two."""
     new = checked_name(new)

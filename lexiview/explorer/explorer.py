@@ -13,7 +13,8 @@ from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
 from lexiview.explorer.background import BackgroundCache
 from lexiview.explorer.lanes import Lane, Post
-from lexiview.explorer.opened import Opened, prepared
+from lexiview.explorer.opened import Opened
+from lexiview.explorer.outliner import Outliner
 from lexiview.explorer.predictions import Predictions
 from lexiview.explorer.saved_state import Choices
 from lexiview.explorer.state import Frame, Selection
@@ -27,6 +28,7 @@ from lexiview.pipeline.prediction import Prediction
 from lexiview.progress import Progress
 
 _MB = 2**20
+_FRAMING = "settings", "options", "filter", "queue", "task"
 
 
 class Explorer:
@@ -45,15 +47,33 @@ class Explorer:
         self.thumbnails = BackgroundCache(
             Lane("thumbnails", post), 96 * _MB, self._thumbnail_came, failed
         )
+        self.lasting, self.refining = (
+            BackgroundCache(Lane(name, post, after=self.fitting), 128 * _MB, self.notify, failed)
+            for name in ("lasting", "refining")
+        )
+        """Unlike `quick` and `slow`, these outlast an edit."""
+        self.outliner = Outliner(post, failed, report)
         self._idling = Lane("idle", post, after=self.fitting)
-        self._caches = self.quick, self.slow, self.photos, self.thumbnails
-        self.lanes = self.fitting, self._idling, *(cache.lane for cache in self._caches)
+        self._caches = (
+            self.quick,
+            self.slow,
+            self.photos,
+            self.thumbnails,
+            self.lasting,
+            self.refining,
+        )
+        self.lanes = (
+            self.fitting,
+            self._idling,
+            *self.outliner.lanes,
+            *(c.lane for c in self._caches),
+        )
 
         self.choices = Choices()
         self.frame: Frame | None = None
         self.editor: Editor
         self.predictions: Predictions
-        self._go_to_first = False
+        self._go_to_first, self._reordering = False, False
         self.last_place = 0
         """Where the selected image was among the images of the last frame that had it."""
 
@@ -64,6 +84,9 @@ class Explorer:
         self.editor, self.last_place = opened.editor, 0
         self.predictions = Predictions(opened.dataset)
         self.choices = opened.choices
+        if self.choices.task not in self.tasks:
+            self.choices = replace(self.choices, task=self.tasks[0])
+        self._go_to_first = self.choices.task == "label" and "view" not in self.dataset.meta
         self._request()
 
     def close(self) -> None:
@@ -164,9 +187,9 @@ class Explorer:
         """Replace fields of `choices`, and compute a new frame if they call for one."""
         old, self.choices = self.choices, replace(self.choices, **changes)
         new = self.choices
-        if new.settings.model != old.settings.model:
+        if new.model(self.dataset) != old.model(self.dataset):
             self.fitting.cancel()
-        if (new.settings, new.options, new.filter) != (old.settings, old.options, old.filter):
+        if any(getattr(new, name) != getattr(old, name) for name in _FRAMING):
             self._request()
         self.notify()
 
@@ -177,7 +200,7 @@ class Explorer:
         return [task for task, allowed in possible.items() if allowed]
 
     def set_task(self, task: str) -> None:
-        self.choose(task=task)
+        self.choose(task=task, selection=replace(self.selection, word=None))
 
     def set_model(self, **changes: Any) -> None:
         self.choose(settings=replace(self.choices.settings, **changes))
@@ -199,9 +222,14 @@ class Explorer:
             self.set_options(aligned="all" if is_test else "train")
 
     def set_filter(self, **changes: Any) -> None:
-        wanted = replace(self.choices.filter, **changes)
-        self._go_to_first |= wanted != self.choices.filter
-        self.choose(filter=wanted)
+        wanted = replace(self.choices.wanted, **changes)
+        self._go_to_first |= wanted != self.choices.wanted
+        self.choose(**{"queue" if self.choices.task == "label" else "filter": wanted})
+
+    def reorder(self) -> None:
+        """Sort the images afresh, and go to the first."""
+        self._go_to_first = self._reordering = True
+        self._request()
 
     def set_display(self, **changes: Any) -> None:
         self.choose(display=replace(self.choices.display, **changes))
@@ -255,6 +283,7 @@ class Explorer:
                 self.choices,
                 filter=replace(wanted, **renamed),
                 selection=replace(selection, word=names.get(selection.word or "") or None),
+                active_word=names.get(self.choices.active_word, self.choices.active_word),
             )
         self.frame = self.frame.having(self.editor.document)
         self._request()
@@ -264,7 +293,13 @@ class Explorer:
 
     def _request(self) -> None:
         """A running fit finishes and is shown; only the waiting request is replaced."""
-        work = partial(_frame, self.predictions, self.choices, self.editor.document, self.frame)
+        work = partial(
+            _frame,
+            self.predictions,
+            self.choices,
+            self.editor.document,
+            None if self._reordering else self.frame,
+        )
         self.fitting.submit("frame", work, self._show, self._refuse)
 
     def _show(self, result: tuple[Predictions, Frame]) -> None:
@@ -278,7 +313,8 @@ class Explorer:
             self.quick.clear()
             self.slow.clear()
         self.frame = frame.having(self.editor.document)
-        if self._go_to_first and frame.filter == self.choices.filter:
+        self._reordering &= self.fitting.busy
+        if self._go_to_first and frame.filter == self.choices.wanted and not self._reordering:
             self._go_to_first = False
             if len(frame.images) and frame.filter != Filter():
                 first = Selection(int(frame.images[0]), None, self.selection.word)
@@ -288,7 +324,7 @@ class Explorer:
     def _refuse(self, error: Exception) -> None:
         self.failed(error)
         working = self.frame.prediction.settings if self.frame else Settings()
-        if working.model != self.choices.settings.model:
+        if working.model != self.choices.model(self.dataset):
             self.abandon_fit()
         self.notify()
 
@@ -297,13 +333,14 @@ class Explorer:
         self.fitting.cancel()
         settings = self.frame.prediction.settings if self.frame else Settings()
         alpha = self.alpha if settings.alpha is None else settings.alpha
-        self.choices = replace(self.choices, settings=replace(settings, alpha=alpha))
+        task = self.choices.task if settings.model == self.dataset.best_model else self.tasks[0]
+        self.choices = replace(self.choices, settings=replace(settings, alpha=alpha), task=task)
         self._request()
         self.notify()
 
     def fill_cache(self) -> None:
         """Fit the slider's other stops, nearest first, in time that nothing else wants."""
-        if not self.frame or not self.predictions.small:
+        if not self.frame or not self.predictions.small or self.choices.task != "explore":
             return
         rtm, aligned = self.settings_for("rtm"), self.choices.options.aligned
         stops = sorted(alpha_stops(self.dataset.default_alpha), key=lambda a: abs(a - self.alpha))
@@ -329,19 +366,18 @@ def _frame(
     last: Frame | None,
     progress: Progress,
 ) -> tuple[Predictions, Frame]:
-    if (dataset := predictions.dataset.having(document)) is not predictions.dataset:
-        predictions = Predictions(prepared(dataset))
+    predictions, exploring = predictions.having(document), choices.task != "label"
 
     def fitted(model: str) -> Prediction:
         settings = predictions.dataset.resolve(replace(choices.settings, model=model))
-        return predictions.get(settings, choices.options.aligned, progress)
+        return predictions.get(settings, choices.options.aligned, progress, exploring)
 
     # Where they are cheap, the three arrive together, so that no chart flickers between them.
-    for model in TRANSLATION_MODELS if last and predictions.small else ():
+    for model in TRANSLATION_MODELS if last and predictions.small and exploring else ():
         fitted(model)
-    labels = Labels(fitted(choices.settings.model), document, choices.options)
+    labels = Labels(fitted(choices.model(predictions.dataset)), document, choices.options)
     if choices.selection.region is not None:
         _ = labels.regions
-    tm = fitted("tm") if choices.filter.differs else None
-    frame = Frame(labels, choices.filter, select(labels, choices.filter, tm, progress))
-    return predictions, frame.ordered_as(last) if last else frame
+    tm = fitted("tm") if choices.wanted.differs else None
+    frame = Frame(labels, choices.wanted, select(labels, choices.wanted, tm, progress))
+    return predictions, frame.following(last) if last else frame

@@ -10,6 +10,7 @@ from lexiview.document.masks import Mask
 from lexiview.errors import LexiViewError
 from lexiview.explorer.explorer import Explorer
 from lexiview.pipeline.dataset import Dataset
+from lexiview.pipeline.labels import Labels
 from lexiview.progress import Progress
 from lexiview.render.overlay import Stencil
 from lexiview.render.tints import Pieces, blank, crop, shown_pixels, shown_size
@@ -35,8 +36,13 @@ class Picture:
         return self.pieces.image
 
 
-def photo(explorer: Explorer, image: int, side: int, slot: str = "photo") -> Picture | None:
-    mask, earlier = explorer.shown.labels.mask(image), explorer.photos.peek((image, side))
+def photo(
+    explorer: Explorer, image: int, side: int, slot: str = "photo", labels: Labels | None = None
+) -> Picture | None:
+    mask, earlier = (
+        (labels or explorer.shown.labels).mask(image),
+        explorer.photos.peek((image, side)),
+    )
     work = partial(_checked_picture, explorer.dataset, image, mask, side, earlier)
     picture = explorer.photos.get(slot, (image, side, mask), work, 10 * side**2)
     if picture:

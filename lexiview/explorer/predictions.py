@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lexiview.caching import Cache
+from lexiview.document.document import Document
 from lexiview.models import translation
 from lexiview.models.interface import Settings
 from lexiview.pipeline.dataset import Dataset
@@ -23,14 +24,30 @@ class Predictions:
         self.small = self.size < _SMALL
         """Whether a fit is a matter of milliseconds, and every stop of the slider can be kept."""
 
+    def having(self, document: Document) -> "Predictions":
+        """For this document. Models that learn from keywords alone outlast a correction."""
+        if (dataset := self.dataset.having(document)) is self.dataset:
+            return self
+        _ = dataset.training.frequency, dataset.holdout, dataset.images.owners
+        new = Predictions(dataset)
+        if dataset.tagging == self.dataset.tagging:
+            new._cache = self._cache
+        return new
+
     def ready(self, settings: Settings) -> Prediction | None:
         prediction: Prediction | None = self._cache.get(settings)
-        return prediction
+        outdated = (
+            prediction and prediction.kind.teachable and prediction.dataset is not self.dataset
+        )
+        return None if outdated else prediction
 
-    def get(self, settings: Settings, aligned: str, progress: Progress) -> Prediction:
+    def get(
+        self, settings: Settings, aligned: str, progress: Progress, scored: bool = True
+    ) -> Prediction:
         """For resolved settings, with its metrics and region labels computed. Call on a worker."""
         prediction = self.ready(settings) or self._fit(settings, progress)
-        _ = prediction.metrics
+        if scored:
+            _ = prediction.metrics
         prediction.regions(aligned, progress)
         if model := prediction.table_model:
             _ = model.dominant_blobs

@@ -2,9 +2,11 @@
 
 import time
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lexiview.errors import LexiViewError
 from lexiview.photos.loader import load_photo
@@ -31,8 +33,10 @@ class Preview:
     """For one photo, measured on a few of this source's."""
 
     @classmethod
-    def of(cls, source: Path, progress: Progress) -> "Preview":
-        return cls.of_build(from_source(source, find_test(source), None, progress), progress)
+    def of(cls, source: Path, reading: Mapping[str, Any], progress: Progress) -> "Preview":
+        return cls.of_build(
+            from_source(source, find_test(source), None, progress, reading), progress
+        )
 
     @classmethod
     def of_build(cls, build: Build, progress: Progress) -> "Preview":

@@ -27,6 +27,21 @@ class Choices:
     pinned: tuple[Run, ...] | None = None
     """The runs in the results view, once the user has chosen any."""
     task: str = "explore"
+    queue: Filter = field(default_factory=lambda: Filter(sort="useful"))
+    """The Label task's own filter."""
+    tool: str = "regions"
+    brush: int = 18
+    """Its width on screen."""
+    active_word: str = ""
+    dismissed: tuple[str, ...] = ()
+    """Suggestions, by their keys."""
+
+    @property
+    def wanted(self) -> Filter:
+        return self.queue if self.task == "label" else self.filter
+
+    def model(self, dataset: Dataset) -> str:
+        return dataset.best_model if self.task == "label" else self.settings.model
 
 
 def remember(dataset: Dataset, choices: Choices) -> None:
@@ -49,7 +64,7 @@ def recall(dataset: Dataset) -> Choices:
     start = Selection(int(dataset.test_images[0]) if len(dataset.test_images) else 0)
     view = dataset.meta.get("view")
     if not view:
-        return Choices(selection=start)
+        return Choices(selection=start, task="label" if dataset.has_photos else "explore")
     settings, saved = Settings(**view["settings"]), view["selection"]
     beside = tuple(name for name in view["display"]["beside"] if _usable(dataset, name))
     if saved["image"] in dataset.names:
@@ -65,7 +80,8 @@ def recall(dataset: Dataset) -> Choices:
         start,
         view["pinned"]
         and tuple(Run(r["analysis"], Settings(**r["settings"])) for r in view["pinned"]),
-        view.get("task", Choices.task),
+        **{name: view[name] for name in ("task", "tool", "brush", "active_word") if name in view},
+        dismissed=tuple(view.get("dismissed", ())),
     )
 
 

@@ -47,6 +47,8 @@ class Frame:
     filter: Filter
     images: Ints
     """The images that pass the filter, in its order."""
+    relabelled: int | None = None
+    """How many other images changed when the model last learnt from a person's labels."""
 
     @property
     def prediction(self) -> Prediction:
@@ -60,11 +62,23 @@ class Frame:
         same = document is self.labels.document
         return self if same else replace(self, labels=replace(self.labels, document=document))
 
-    def ordered_as(self, last: "Frame") -> "Frame":
+    def following(self, last: "Frame") -> "Frame":
         """After a mere edit the images keep their order, so that nobody loses their place."""
         ours, theirs = ((f.filter, f.prediction.settings, f.labels.options) for f in (self, last))
         if ours != theirs:
             return self
         rank = np.full(len(self.dataset), len(last.images))
         rank[last.images] = np.arange(len(last.images))
-        return replace(self, images=self.images[np.argsort(rank[self.images], kind="stable")])
+        images = self.images[np.argsort(rank[self.images], kind="stable")]
+        return replace(self, images=images, relabelled=self._relabelled_since(last))
+
+    def _relabelled_since(self, last: "Frame") -> int | None:
+        if self.prediction is last.prediction:
+            return last.relabelled
+        if not self.prediction.kind.teachable:
+            return None
+        # Under one document, only what the two models say can differ.
+        before = replace(last.labels, document=self.labels.document).regions.words
+        images = np.unique(self.dataset.images.owners[before != self.labels.regions.words])
+        was, now = last.dataset.labelled.masks, self.dataset.labelled.masks
+        return sum(was.get(image) == now.get(image) for image in images.tolist())

@@ -1,17 +1,21 @@
 """Building from the window: importing a source, updating from it, and taking in loose photos."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QMainWindow
 
-from lexiview.errors import LexiViewError, WouldLoseCorrections
+from lexiview.errors import AmbiguousSource, LexiViewError, WouldLoseCorrections
 from lexiview.explorer.explorer import Explorer
 from lexiview.explorer.opened import Opened
 from lexiview.explorer.preview import Preview
 from lexiview.explorer.state import Selection
-from lexiview.gui.dialogs.importing import ImportDialog, show_skipped
+from lexiview.gui.dialogs.importing import ImportDialog
+from lexiview.gui.dialogs.reading import ReadingDialog
+from lexiview.gui.dialogs.skipped import show_skipped
 from lexiview.gui.opener import Adjust, Opener, unadjusted
 from lexiview.gui.operations import Operations
 from lexiview.gui.widgets.banner import Banner
@@ -32,20 +36,22 @@ class Builder:
     banner: Banner
     opener: Opener
 
-    def import_source(self, path: Path) -> None:
+    def import_source(self, path: Path, reading: Mapping[str, Any] | None = None) -> None:
         def refused(error: Exception) -> None:
-            self.banner.show_error(error)
-            can_label = self.explorer.frame and self.explorer.dataset.has_photos
-            if can_label and path.is_dir() and isinstance(error, LexiViewError):
-                self.banner.say(
-                    str(error),
-                    "Label its photos with this project",
-                    lambda: self.add_photos([path]),
-                )
+            if isinstance(error, AmbiguousSource):
+                self._ask_how(path, str(error), error.headings, reading or {})
+            else:
+                self.banner.show_error(error)
 
-        self.operations.run(
-            "Reading", lambda progress: Preview.of(path, progress), self._previewed, refused
-        )
+        work = partial(Preview.of, path, reading or {})
+        self.operations.run("Reading", work, self._previewed, refused)
+
+    def _ask_how(
+        self, path: Path, reason: str, headings: Sequence[str], reading: Mapping[str, Any]
+    ) -> None:
+        ReadingDialog(
+            self.window, reason, headings, reading, partial(self.import_source, path)
+        ).open()
 
     def _previewed(self, preview: Preview) -> None:
         """Only a first build from photos is long enough, and has options enough, to ask about."""
@@ -59,7 +65,10 @@ class Builder:
         def accepted(build: Build) -> None:
             self.build(lambda _: build, build.path)
 
-        ImportDialog(self.window, preview, existing, accepted).open()
+        build = preview.build
+        reason, headings = " ".join(build.corpus.notes), build.corpus.headings
+        reread = partial(self._ask_how, build.sources[0], reason, headings, build.reading or {})
+        ImportDialog(self.window, preview, existing, accepted, reread).open()
 
     def add_analysis(self) -> None:
         dataset = self.explorer.dataset

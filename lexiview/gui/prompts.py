@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMainWindow
@@ -12,11 +14,13 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 from lexiview.errors import EarlierExport
 from lexiview.explorer import editing
 from lexiview.explorer.explorer import Explorer
+from lexiview.gui.dialogs.skipped import show_skipped
 from lexiview.gui.dialogs.word import WordDialog
 from lexiview.gui.operations import Operations
 from lexiview.gui.widgets.banner import Banner
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
-from lexiview.progress import Progress
+from lexiview.pipeline.refinement import SECONDS
+from lexiview.progress import Progress, duration
 from lexiview.store.database import SUFFIX
 
 if TYPE_CHECKING:
@@ -97,6 +101,53 @@ class Prompts:
             lambda word: editing.rename(self.explorer, old, word),
             known="This merges the two into “{}”, and retrains.",
         )
+
+    def import_labels(self, source: Path) -> None:
+        from lexiview.pipeline.importing import Imported, import_labels
+
+        dataset, editor = self.explorer.dataset, self.explorer.editor
+
+        def done(imported: Imported) -> None:
+            self.edited(text := str(imported))
+            if imported.conflicts:
+                self.banner.say(text, "Show them", self._show_conflicts)
+            elif skipped := imported.skipped:
+                text += f" {len(skipped):,} left out."
+                self.banner.say(text, "List them", lambda: show_skipped(self.window, skipped))
+
+        self.operations.run(
+            "Importing",
+            lambda progress: import_labels(dataset, editor, source, progress=progress),
+            done,
+            abandoned=self.explorer.show_document,
+        )
+
+    def _show_conflicts(self) -> None:
+        self.explorer.set_task("label")
+        self.explorer.set_filter(review="conflicting")
+
+    def toggle_refining(self) -> None:
+        explorer, refine = self.explorer, not self.explorer.choices.options.refine
+        explorer.set_options(refine=refine)
+        self.banner.hide()
+        left = ~explorer.document.where("reviewed") & ~explorer.document.where("excluded")
+
+        def refine_all() -> None:
+            labels = explorer.shown.labels
+            self.operations.run(
+                "Refining",
+                partial(labels.finish, np.flatnonzero(left)),
+                lambda _: explorer.notify(),
+            )
+
+        if refine:
+            self.banner.say(
+                f"Refining takes about {SECONDS} seconds a photo. Each is refined when it is shown "
+                f"or exported, and is then kept: at most {duration(SECONDS * left.sum())} for the "
+                f"{left.sum():,} unreviewed.",
+                "Refine them all now",
+                refine_all,
+            )
 
     def set_unlabelled(self) -> None:
         from lexiview.gui.dialogs.labelling import LabellingDialog

@@ -23,6 +23,7 @@ from lexiview.explorer.explorer import Explorer
 from lexiview.gui import theme
 from lexiview.gui.commands import COMMANDS, TABLES
 from lexiview.gui.dialogs.keys import KeysDialog
+from lexiview.gui.label.page import LabelPage
 from lexiview.gui.opener import Opener
 from lexiview.gui.operations import Dispatcher, Meter, Operations
 from lexiview.gui.page import Page
@@ -43,7 +44,7 @@ from lexiview.store.database import SUFFIX
 if TYPE_CHECKING:
     from lexiview.gui.builder import Builder
 
-PAGES: dict[str, type[Page]] = {"explore": Workspace}
+PAGES: dict[str, type[Page]] = {"explore": Workspace, "label": LabelPage}
 P = TypeVar("P", bound=Page)
 
 _MILLISECONDS_TO_IDLE = 400
@@ -245,7 +246,8 @@ class Window(QMainWindow):
         for name, (own_task, command) in COMMANDS.items():
             self.commands[name].setVisible(own_task in (None, task))
             self.commands[name].setEnabled(own_task in (None, task) and bool(command.enabled(self)))
-        if not explorer.fitting.busy:
+        self.menus["Tools"].menuAction().setVisible(task == "label")
+        if not explorer.fitting.busy and not explorer.outliner.busy:
             self.fit_meter.hide()
         shown = page if frame else self.welcome
         if shown is not self.pages.currentWidget():

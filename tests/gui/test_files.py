@@ -25,12 +25,13 @@ def test_dropping_a_source_previews_it_builds_it_and_finds_it_again(arrive, stri
     dialog = user.dialog
     assert "12 images" in dialog.summary.text()
     assert "gone.png" in dialog.skipped.toPlainText()
+    user.click(dialog.unfold)
     user.choose(dialog.features, "classic")
     user.choose(dialog.regions, "grid")
     assert "seconds" in dialog.estimate.text()
     user.click(dialog.go)
     assert user.explorer.dataset.analysis.name == "classic-grid"
-    user.press("R")
+    user.press("Return")
     user.open(None).open(stripes / "keywords.csv")
     assert user.dialog is None
     assert user.explorer.document.where("reviewed").any()

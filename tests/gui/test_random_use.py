@@ -1,5 +1,6 @@
 import random
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -14,7 +15,7 @@ from tests.gui.user import LEFT, PLAIN
 UNATTENDED = COMMANDS.keys() - {
     "open", "open_folder", "download", "add_photos", "find_photos", "save_as", "figures",
     "save_photo", "quit", "more", "compare", "update", "add_analysis", "copy_photo",
-    "remove_analysis",
+    "remove_analysis", "import", "import_folder", "refine", "outline",
 }  # fmt: skip
 MODELS = ["tm", "ntm", "rtm", "rtm+cooc", "tm+clir", "cmrm", "mori", "align-sum", "borrow"]
 
@@ -43,7 +44,7 @@ def test_two_thousand_random_actions(user, striped, tmp_path):
         if (
             widget
             and not widget.property("arrow")
-            and "Pin all" not in str(widget.property("text"))
+            and not str(widget.property("text")).startswith(("Pin all", "Refine", "Outline"))
         ):
             QTest.mouseClick(widget, LEFT, PLAIN, widget.mapFrom(window, point))
             if isinstance(widget, QLineEdit):
@@ -66,6 +67,7 @@ def test_two_thousand_random_actions(user, striped, tmp_path):
         ): 8,
         lambda: explorer.set_model(model=chance.choice(MODELS)): 3,
         compare: 1,
+        lambda: user.window.switch.buttons[chance.choice(["explore", "label"])].click(): 2,
         open_during_a_fit: 1,
         lambda: user.workspace.images.show_all(): 2,
     }
@@ -89,8 +91,9 @@ def test_two_thousand_random_actions(user, striped, tmp_path):
             user.settle()
             assert not user.stale_views()
             frame, choices = explorer.shown, explorer.choices
-            assert frame.prediction.settings == explorer.dataset.resolve(choices.settings)
-            assert (frame.filter, frame.labels.options) == (choices.filter, choices.options)
+            settings = replace(choices.settings, model=choices.model(explorer.dataset))
+            assert frame.prediction.settings == explorer.dataset.resolve(settings)
+            assert (frame.filter, frame.labels.options) == (choices.wanted, choices.options)
             assert (
                 frame.labels.document.masks
                 == lexiview.load(frame.dataset.path).editor.document.masks

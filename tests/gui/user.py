@@ -10,10 +10,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from scipy import ndimage
 
+from lexiview.gui.label.page import LabelPage
 from lexiview.gui.window import Window
 from lexiview.gui.workspace import Workspace
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+RIGHT = Qt.MouseButton.RightButton
 
 
 def pixels(widget):
@@ -47,7 +49,7 @@ class User:
             QApplication.setActiveWindow(self.window)
 
     def wait(self, condition):
-        deadline = time.monotonic() + 240
+        deadline = time.monotonic() + 100
         QApplication.processEvents()
         while not condition():
             assert time.monotonic() < deadline
@@ -60,9 +62,14 @@ class User:
             self.wait(lambda: not self.window.busy)
         return self
 
-    def open(self, path):
+    def open(self, path, task="explore"):
         self.window.open(path)
-        return self.settle()
+        return self.settle().switch_to(task)
+
+    def switch_to(self, task):
+        if task and self.explorer.frame and self.explorer.choices.task != task:
+            self.click(self.window.switch.buttons[task])
+        return self
 
     def leave(self):
         self.window.close()
@@ -189,3 +196,23 @@ class User:
         return QPoint(
             round(9 + stop / slider.maximum() * (slider.width() - 18)), slider.height() // 2
         )
+
+    @property
+    def label(self):
+        """The Label task's page."""
+        return self.window.page_of(LabelPage)
+
+    def _on_easel(self, point):
+        return self.label.review.easel.place_of(point).toPoint()
+
+    def click_photo(self, x, y, button=LEFT):
+        """In the Label task, at a point in the original's pixels."""
+        self.drag_photo([(x, y)], button)
+
+    def drag_photo(self, points, button=LEFT):
+        easel = self.label.review.easel
+        QTest.mousePress(easel, button, PLAIN, self._on_easel(points[0]))
+        for point in points[1:]:
+            QTest.mouseMove(easel, self._on_easel(point))
+        QTest.mouseRelease(easel, button, PLAIN, self._on_easel(points[-1]))
+        self.settle()

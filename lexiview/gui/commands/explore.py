@@ -93,6 +93,12 @@ MENUS: Menus = {
         ),
     },
     "Go": {
+        "next_image": Command(
+            "Next image", "Right", lambda w: navigation.step_image(w.explorer, 1)
+        ),
+        "previous_image": Command(
+            "Previous image", "Left", lambda w: navigation.step_image(w.explorer, -1)
+        ),
         "next_region": Command("Next region", ".", lambda w: _page(w).step_region(1)),
         "previous_region": Command("Previous region", ",", lambda w: _page(w).step_region(-1)),
         "next_word": Command("Next word", "W", lambda w: navigation.step_word(w.explorer, 1)),

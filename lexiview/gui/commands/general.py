@@ -53,6 +53,20 @@ MENUS: Menus = {
         "save_as": Command(
             "Save project as…", "Ctrl+Shift+S", lambda w: w.opener.save_as(), group_start=True
         ),
+        "import": Command(
+            "Import labels from a file…",
+            "",
+            lambda w: w.prompts.with_file(
+                "Import masks, or a project's work", w.prompts.import_labels
+            ),
+            has_photos,
+        ),
+        "import_folder": Command(
+            "Import labels from a folder…",
+            "",
+            lambda w: w.prompts.with_folder("Import masks", w.prompts.import_labels),
+            has_photos,
+        ),
         "export": Command("Export…", "Ctrl+E", lambda w: w.prompts.export()),
         "figures": Command(
             "Save every figure…",
@@ -75,14 +89,7 @@ MENUS: Menus = {
             lambda w: loaded(w) and w.explorer.editor.status.redoable,
         ),
     },
-    "Go": {
-        "next_image": Command(
-            "Next image", "Right", lambda w: navigation.step_image(w.explorer, 1)
-        ),
-        "previous_image": Command(
-            "Previous image", "Left", lambda w: navigation.step_image(w.explorer, -1)
-        ),
-    },
+    "Go": {},
     "Model": {
         "unlabelled": Command(
             "Unlabelled regions…", "T", lambda w: w.prompts.set_unlabelled(), group_start=True
@@ -108,6 +115,7 @@ MENUS: Menus = {
         "zoom_out": Command("Zoom out", "-", lambda w: w.page.zoom(1 / 1.5)),
         "zoom_fit": Command("Fit", "0", lambda w: w.page.zoom(0)),
     },
+    "Tools": {},
     "View": {},
     "Help": {"keys": Command("Keys", "F1", lambda w: w.show_keys(), always)},
 }

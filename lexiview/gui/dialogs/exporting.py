@@ -80,7 +80,8 @@ class ExportDialog(Dialog):
 
     def request(self) -> Request:
         settings = self._runs[self.model.value].settings
-        options = LabelOptions(self.aligned.value, self.threshold.value())
+        refine = self._explorer.choices.options.refine
+        options = LabelOptions(self.aligned.value, self.threshold.value(), refine)
         request = Request(
             Path(self.folder.text()).expanduser(), self.format.value, settings, options
         )

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QToolButton, QWidget
 
-from lexiview.document.entries import Skipped
+from lexiview.document.vocabulary import listed_words
 from lexiview.errors import LexiViewError
 from lexiview.explorer.preview import Preview
 from lexiview.gui.dialogs.dialog import Dialog, form
-from lexiview.gui.widgets.controls import Choice, checkbox, label, panel, row, set_role
+from lexiview.gui.dialogs.skipped import skipped_list
+from lexiview.gui.widgets.controls import Choice, button, checkbox, label, panel, row, set_role
 from lexiview.limits import MAX_BLOBS
 from lexiview.pipeline.build import Build
+from lexiview.progress import duration
 from lexiview.store.analyses import analysis_name
 from lexiview.vision.recipe import DESCRIPTORS, Recipe
 
@@ -20,7 +22,6 @@ _FEATURES = {
     "classic": "Classic: colour and texture, as in the papers",
 }
 _REGIONS = {"ncut": "Normalized cuts", "grid": "Grid", "harris": "Patches at Harris corners"}
-_LISTED = 1000
 
 
 class ImportDialog(Dialog):
@@ -30,25 +31,36 @@ class ImportDialog(Dialog):
         preview: Preview,
         existing: Sequence[str],
         accepted: Callable[[Build], None],
+        reread: Callable[[], None],
     ) -> None:
         """`existing` names the analyses that the project has already."""
         super().__init__(parent, "Build a project", "Build")
         self._existing = existing
         self._preview, corpus = preview, preview.build.corpus
         count, tests = len(corpus.entries), preview.test_count
-        split = "as given" if corpus.split_given else "by a hash of the names"
-        facts = [
-            f"{count:,} images, read as a {corpus.format}: "
-            f"{count - tests:,} training and {tests:,} test, {split}."
-        ]
-        if preview.untagged_count:
-            facts.append(
-                f"{preview.untagged_count:,} without keywords will be labelled, not trained on."
-            )
+        facts = [f"{count:,} images, read as a {corpus.format}.", *corpus.notes]
+        if corpus.split_given:
+            facts.append(f"{count - tests:,} are for training and {tests:,} for testing, as given.")
+        if corpus.outside:
+            facts.append(f"{corpus.outside:,} photo(s) lie outside the source's folder.")
         leading = ", ".join(f"{word} ({n:,})" for word, n in preview.frequency.most_common(8))
-        facts.append(f"{len(preview.frequency):,} words, led by {leading}.")
+        if not leading:
+            facts.append("They have no keywords yet. You will tag them by the group.")
+        else:
+            facts.append(f"{len(preview.frequency):,} words, led by {leading}.")
+            facts += [f"{preview.untagged_count:,} have no keywords."] * bool(
+                preview.untagged_count
+            )
+        self.words = QLineEdit()
+        self.words.setPlaceholderText(
+            "What to label, such as: cow, sheep, grass. You can add more later"
+        )
+        self.words.setVisible(not leading)
+        self.reread = button("Read it another way…", self.reject)
+        self.reread.clicked.connect(lambda: reread())
+        self.reread.setAutoDefault(False)
         self.summary = label("\n".join(facts), wrap=True)
-        self.skipped = _skipped_list(corpus.skipped)
+        self.skipped = skipped_list(corpus.skipped)
         self.skipped.setMaximumHeight(90)
         left_out = (
             [label(f"{len(corpus.skipped):,} left out", "heading"), self.skipped]
@@ -80,18 +92,35 @@ class ImportDialog(Dialog):
                 "Seed": self.seed,
             }
         )
+        self._folded = panel(self.options)
+        self.unfold = QToolButton()
+        self.unfold.setText("Features and blobs")
+        self.unfold.setCheckable(True)
+        self.unfold.setChecked(bool(existing))
+        self.unfold.toggled.connect(self._fold)
+        self._folded.setVisible(bool(existing))
         self.estimate = label(wrap=True)
         self.lay_out(
             label(corpus.name, "title"),
             self.summary,
             *left_out,
-            self.options,
+            self.words,
+            row(self.unfold, self.reread, None),
+            self._folded,
             None,
             self.estimate,
             width=600,
         )
         self._regions_chosen()
-        self.accepted.connect(lambda: accepted(replace(preview.build, recipe=self.recipe())))
+        self.accepted.connect(
+            lambda: accepted(
+                replace(preview.build, recipe=self.recipe(), words=listed_words(self.words.text()))
+            )
+        )
+
+    def _fold(self, shown: bool) -> None:
+        self._folded.setVisible(shown)
+        self.adjustSize()
 
     def _number(self, low: int, high: int, value: int) -> QSpinBox:
         box = QSpinBox()
@@ -133,7 +162,7 @@ class ImportDialog(Dialog):
         self.blocks.setVisible(self.regions.value == "grid")
         try:
             recipe, usable = self.recipe(), True
-            text = f"This should take about {_duration(self._preview.seconds(recipe))}. "
+            text = f"This should take about {duration(self._preview.seconds(recipe))}. "
             text += "You can cancel, and resume later."
             if analysis_name(recipe) in self._existing:
                 text = f"This replaces the blobs of '{analysis_name(recipe)}'. "
@@ -143,24 +172,3 @@ class ImportDialog(Dialog):
         self.estimate.setText(text)
         set_role(self.estimate, "muted" if usable else "bad")
         self.go.setEnabled(usable)
-
-
-def show_skipped(parent: QWidget, skipped: Sequence[Skipped]) -> None:
-    dialog = Dialog(parent, "Left out of the project")
-    dialog.lay_out(_skipped_list(skipped), width=720)
-    dialog.open()
-
-
-def _skipped_list(skipped: Sequence[Skipped]) -> QPlainTextEdit:
-    lines = [f"{item.name}: {item.reason}" for item in skipped[:_LISTED]]
-    lines += [f"and {len(skipped) - _LISTED:,} more"] * (len(skipped) > _LISTED)
-    text = QPlainTextEdit()
-    text.setPlainText("\n".join(lines))
-    text.setReadOnly(True)
-    return text
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{5 * round(seconds / 5)} seconds"
-    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"

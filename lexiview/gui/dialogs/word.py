@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit, QWidget
 
 from lexiview.document.keywords import normalise
 from lexiview.gui.dialogs.dialog import Dialog
@@ -37,3 +38,20 @@ class WordDialog(Dialog):
         self.word.textChanged.connect(typed)
         self.accepted.connect(lambda: accepted(self.word.text()))
         self.word.setFocus()
+        completer.popup().installEventFilter(self)  # type: ignore[union-attr]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter accepts what is typed even while the suggestions are open, not just closes them."""
+        entered = isinstance(event, QKeyEvent) and event.key() in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        )
+        if (
+            entered
+            and event.type() == QEvent.Type.KeyPress
+            and isinstance(watched, QAbstractItemView)
+        ):
+            watched.hide()
+            self.go.click()
+            return True
+        return False

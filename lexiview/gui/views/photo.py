@@ -18,10 +18,8 @@ from lexiview.gui.widgets.controls import column, panel
 from lexiview.pipeline.prediction import Prediction
 from lexiview.render import sheets
 from lexiview.render.charts import Sheet
-from lexiview.render.tints import shown_size
 
 MOST_PANELS = 4
-_LARGEST_SIDE = 3072
 
 
 class PhotoView(View):
@@ -54,13 +52,8 @@ class PhotoView(View):
         layout.setStretch(1, 1)
         return layout
 
-    def _side(self, image: int) -> int:
-        """The long side, in device pixels, at which the photo is sharp at this zoom."""
-        canvas = self.canvases[0]
-        width, height = shown_size(self.explorer.dataset, image, 1000)
-        scale = min(canvas.width() / width, canvas.height() / height) * canvas.devicePixelRatioF()
-        zoom = 2 ** np.ceil(np.log2(self.camera.zoom))
-        return int(min(np.ceil(1000 * scale * zoom / 128) * 128, _LARGEST_SIDE))
+    def _side(self, image: int, ahead: bool = False) -> int:
+        return self.canvases[0].sharp_side(self.explorer.dataset, image, ahead)
 
     def _panels(self) -> list[tuple[Prediction | None, pictures.Picture | None]]:
         """The true mask's panel has no prediction, and a panel that is not ready has no picture."""
@@ -159,7 +152,7 @@ class PhotoView(View):
             for step in (-1, 1):
                 if 0 <= place + step < len(images):
                     image = int(images[place + step])
-                    pictures.photo(self.explorer, image, self._side(image), f"ahead {step}")
+                    pictures.photo(self.explorer, image, self._side(image, True), f"ahead {step}")
 
     def _pick(self, place: int, piece: int) -> None:
         scene, beside = self.canvases[place].scene, ("", *self.explorer.choices.display.beside)

@@ -16,13 +16,19 @@ from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
 from lexiview.render.colours import blob_colours
 from lexiview.render.overlay import Tints
+from lexiview.render.tints import word_tints
 
 _SIDE = 160
 _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 
 
 def draw_image(
-    painter: QPainter, box: QRectF, explorer: Explorer, image: int, badge: str = ""
+    painter: QPainter,
+    box: QRectF,
+    explorer: Explorer,
+    image: int,
+    badge: str = "",
+    overlay: bool = True,
 ) -> None:
     """A thumbnail with its overlay. The badge says by default if it is a test or reviewed image."""
     ratio, labels, choices = (
@@ -35,7 +41,13 @@ def draw_image(
         painter.fillRect(box, theme.current().stage)
         return
     tints = None
-    if choices.display.style != "off" or not labels.dataset.has_photos:
+    if choices.task == "label":
+        tints = (
+            word_tints(labels, picture.pieces)
+            if overlay and choices.display.style != "off"
+            else None
+        )
+    elif choices.display.style != "off" or not labels.dataset.has_photos:
         tints = tints_of(labels, picture.pieces, choices.display, choices.selection, explorer.word)
     fill = choices.display.fill if labels.dataset.has_photos else 1.0
     size = round(box.width() * ratio), round(box.height() * ratio)
@@ -48,7 +60,9 @@ def draw_image(
         badge = " ".join(mark for mark, applies in marks.items() if applies)
     if badge:
         metrics = painter.fontMetrics()
-        pill = QRectF(0, 0, metrics.horizontalAdvance(badge) + 9, metrics.height())
+        pill = QRectF(
+            0, 0, min(metrics.horizontalAdvance(badge) + 9, box.width() - 6), metrics.height()
+        )
         pill.moveBottomRight(box.adjusted(0, 0, -3, -3).bottomRight())
         draw_box(painter, pill, QColor(0, 0, 0, 165))
         draw_text(painter, pill, badge, "#ffffff", CENTRED)

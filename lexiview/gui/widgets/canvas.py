@@ -1,7 +1,7 @@
 """One photo with its overlay and labels, zoomed and panned by a camera that others may share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
@@ -12,9 +12,12 @@ from lexiview.explorer.pictures import Picture
 from lexiview.gui import theme
 from lexiview.gui.widgets.controls import tooltip
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
+from lexiview.pipeline.dataset import Dataset
 from lexiview.render.colours import INK, PLATE, hex_colour
 from lexiview.render.overlay import Anchor, Tints, anchors, place_labels
+from lexiview.render.tints import shown_size
 
+_LARGEST_SIDE = 3072
 _MOST_ZOOM = 16
 _MARGIN = 8
 _DRAG = 4
@@ -77,6 +80,23 @@ class Canvas(QWidget):
             self._layer = scene.picture.stencil.paint(scene.tints, scene.fill, scene.selected)
             self._anchors = anchors(scene.picture.stencil.regions, scene.tints)
         self.update()
+
+    def highlight(self, pieces: tuple[int, ...]) -> None:
+        """Outline these pieces, without placing the labels again."""
+        if (scene := self.scene) and scene.tints and pieces != scene.selected:
+            self.scene = replace(scene, selected=pieces)
+            self._layer = scene.picture.stencil.paint(scene.tints, scene.fill, pieces)
+            self.update()
+
+    def sharp_side(self, dataset: Dataset, image: int, ahead: bool = False) -> int:
+        """The long side, in device pixels, at which the photo is sharp at this zoom.
+
+        One that is read `ahead` will be shown whole.
+        """
+        width, height = shown_size(dataset, image, 1000)
+        scale = min(self.width() / width, self.height() / height) * self.devicePixelRatioF()
+        zoom = 1 if ahead else 2 ** np.ceil(np.log2(self.camera.zoom))
+        return int(min(np.ceil(1000 * scale * zoom / 128) * 128, _LARGEST_SIDE))
 
     def stage(self) -> QRectF:
         """The room for the photo."""
@@ -163,7 +183,7 @@ class Canvas(QWidget):
         self._pressed, self._dragged = (event.position(), self.camera.centre), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.scene and self._pressed and event.buttons() & Qt.MouseButton.LeftButton:
+        if self.scene and self._pressed and event.buttons() & ~Qt.MouseButton.RightButton:
             start, centre = self._pressed
             self._dragged |= (event.position() - start).manhattanLength() > _DRAG
             if self._dragged:

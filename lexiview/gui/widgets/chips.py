@@ -19,10 +19,10 @@ class Chip:
     word: str
     colour: str
     verdict: str = ""
-    """right, wrong, missed, or empty."""
+    """right, wrong, missed, removable, or empty."""
 
 
-_MARKS = {"right": "✓", "wrong": "✗", "missed": "missed", "": ""}
+_MARKS = {"right": "✓", "wrong": "✗", "missed": "missed", "removable": "×", "": ""}
 
 
 class Chips(QWidget):

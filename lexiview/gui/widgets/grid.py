@@ -62,7 +62,7 @@ class Grid(QAbstractScrollArea):
         bar.setPageStep(visible)
         bar.setSingleStep(height // 3)
 
-    def _place_at(self, point: QPoint) -> int | None:
+    def place_at(self, point: QPoint) -> int | None:
         columns, width, height = self._layout()
         line = (point.y() + self.verticalScrollBar().value()) // height
         place = line * columns + min(point.x() // width, columns - 1)
@@ -92,7 +92,7 @@ class Grid(QAbstractScrollArea):
                 draw_box(painter, box, None, theme.current().accent, 3, 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (place := self._place_at(event.position().toPoint())) is not None:
+        if (place := self.place_at(event.position().toPoint())) is not None:
             self.picked.emit(place)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -110,7 +110,7 @@ class Grid(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            place = self._place_at(event.pos())
+            place = self.place_at(event.pos())
             QToolTip.showText(
                 event.globalPos(), "" if place is None else tooltip(self._describe(place)), self
             )
