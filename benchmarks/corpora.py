@@ -13,6 +13,8 @@ from lexiview.pipeline.relocation import save_as
 from lexiview.store.migration import open_file
 
 WORDS, BLOBS = 3000, 5000
+BACKDROPS = {"building", "grass", "tree", "sky", "water", "road"}
+"""The words that are struck from MSRC's keywords to make `struck`."""
 
 
 def folder() -> Path:
@@ -23,7 +25,7 @@ def folder() -> Path:
 
 def data(name: str) -> Path:
     if "LEXIVIEW_DATA" not in os.environ:
-        sys.exit("Set LEXIVIEW_DATA to the folder with corel5k-blobs, corel5k-photos and msrc.")
+        sys.exit("Set LEXIVIEW_DATA to the folder with the corpora of docs/results.md.")
     return Path(os.environ["LEXIVIEW_DATA"]) / name
 
 
@@ -36,18 +38,36 @@ def built(name: str, source: Path, **recipe: object) -> Path:
 
 
 def project(name: str) -> Path:
-    """sample, a corpus by its folder's name, or blobs-N or photos-N for N generated images."""
+    """sample, struck, a corpus by its folder, or blobs-N or photos-N for N generated images."""
     path, (kind, _, count) = folder() / f"{name}.lexiview", name.partition("-")
     if path.exists():
         return path
     if name == "sample":
         save_as(open_file(SAMPLE_PROJECT), path)
         return path
+    if name == "struck":
+        return struck()
     if kind == "blobs":
         return built(name, generated_blobs(int(count)))
     if kind == "photos":
         return built(name, generated_photos(int(count)), features="classic", regions="grid6")
     return built(name, data(name))
+
+
+def struck() -> Path:
+    """MSRC without its backdrops' words, where a photo that keeps no keyword is excluded."""
+    path, draft = folder() / "struck.lexiview", folder() / "struck-draft.lexiview"
+    if not path.exists():
+        draft.unlink(missing_ok=True)
+        save_as(open_file(project("msrc")), draft)
+        copy = lexiview.load(draft)
+        for image, keywords in enumerate(copy.keywords):
+            if BACKDROPS.issuperset(keywords):
+                copy.exclude(image)
+            elif BACKDROPS.intersection(keywords):
+                copy.set_keywords(image, [word for word in keywords if word not in BACKDROPS])
+        save_as(open_file(draft), path)
+    return path
 
 
 def _keywords(count: int, random: np.random.Generator) -> np.ndarray:

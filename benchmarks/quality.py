@@ -1,19 +1,23 @@
-"""Label quality with default settings and one recipe, on Corel5k and MSRC.
+"""Label quality with default settings and one recipe, on the test photos of every corpus.
 
-python -m benchmarks.quality
+python -m benchmarks.quality [annotation] [regions] [reviews] [seeds]
 """
 
 import csv
 import shutil
+import sys
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import lexiview
 from benchmarks import corpora
 from lexiview.evaluation.regions import score_regions
-
-BACKGROUND = {"building", "grass", "tree", "sky", "water", "road"}
+from lexiview.pipeline.relocation import save_as
+from lexiview.store.migration import open_file
 
 
 def report(corpus: str, models: list[str], *keys: str) -> None:
@@ -21,40 +25,66 @@ def report(corpus: str, models: list[str], *keys: str) -> None:
         print(f"{corpus}, {model}: " + ", ".join(f"{key} {figures[key]:.3g}" for key in keys))
 
 
-def objects_only() -> Path:
-    """MSRC without its background words, on the photos that keep a keyword."""
-    msrc, source = corpora.data("msrc"), corpora.folder() / "msrc-objects"
-    source.mkdir(exist_ok=True)
-    shutil.copyfile(msrc / "classes.txt", source / "classes.txt")
-    with (msrc / "keywords.csv").open() as given, (source / "keywords.csv").open("w") as struck:
-        writer = csv.writer(struck)
-        writer.writerow(["image", "keywords", "split", "mask"])
-        for row in csv.DictReader(given):
-            if kept := [word for word in row["keywords"].split("; ") if word not in BACKGROUND]:
-                paths = [(msrc / row[column]).resolve() for column in ("image", "mask")]
-                writer.writerow([paths[0], "; ".join(kept), row["split"], paths[1]])
-    return source
+def annotation() -> None:
+    report("corel5k-photos", ["continuous", "tm", "rtm"], "f1", "n_plus", "map")
+    report("corel5k-blobs", ["borrow", "rtm", "cmrm"], "f1", "n_plus", "map")
 
 
-def report_objects_only() -> None:
-    project = lexiview.load(corpora.built("msrc-objects", objects_only()))
-    model, holdout = project.fit(project.best_model), project.holdout
+def regions() -> None:
+    for corpus in ("voc", "suim", "msrc"):
+        report(corpus, ["continuous", "tm", "rtm"], "pixel_accuracy", "class_accuracy", "miou")
+    project = lexiview.load(corpora.project("struck"))
+    model, holdout = project.fit("continuous"), project.dataset.holdout
+    scores = score_regions(model.label_regions(holdout.masked).words, model.words, holdout.truth)
     pixels = dict(zip(holdout.truth.classes, holdout.truth.overlap.sum(axis=0), strict=True))
-    for title, keywords in (("without keywords", None), ("aligned", holdout.keywords)):
-        labels = model.label_regions(holdout.masked, keywords).words
-        scores = score_regions(labels, model.words, holdout.truth)
-        left = np.average(
-            [scores.accuracy[c] for c in BACKGROUND], weights=[pixels[c] for c in BACKGROUND]
-        )
-        miou = np.mean([iou for name, iou in scores.iou.items() if name not in BACKGROUND])
+    backdrops = sorted(corpora.BACKDROPS)
+    left = np.average([scores.accuracy[c] for c in backdrops], None, [pixels[c] for c in backdrops])
+    miou = np.mean([iou for name, iou in scores.iou.items() if name not in backdrops])
+    print(f"struck, continuous: backdrops unlabelled {left:.3f}, objects' miou {miou:.3f}")
+
+
+def reviews() -> None:
+    """A reviewer is played by importing the masks of training photos, ten from the queue a time."""
+    for corpus in ("voc", "suim"):
+        source = corpora.data(corpus)
+        with (source / "keywords.csv").open() as file:
+            rows = [row for row in csv.DictReader(file) if row["split"] == "train" and row["mask"]]
+        masked = {row["image"]: row for row in rows}
+        with TemporaryDirectory() as folder:
+            save_as(open_file(corpora.project(corpus)), path := Path(folder, "reviewed.lexiview"))
+            project = lexiview.load(path)
+            for done in range(5, 51, 5):
+                if done % 10:
+                    names = (project.names[i] for i in project.review_queue(model="continuous"))
+                    queue = (masked[name] for name in names if name in masked)
+                lexiview.import_labels(project, subset(source, islice(queue, 5), Path(folder)))
+                if done % 10 == 0 or done == 25:
+                    miou = lexiview.evaluate(project, "continuous")["continuous"]["miou"]
+                    print(f"{corpus}, {done} photos reviewed: miou {miou:.3f}", flush=True)
+
+
+def subset(source: Path, rows: Iterable[dict[str, str]], folder: Path) -> Path:
+    shutil.copy(source / "classes.txt", folder)
+    with (table := folder / "keywords.csv").open("w") as file:
+        lines = ([source / row["image"], row["keywords"], source / row["mask"]] for row in rows)
+        csv.writer(file).writerows([["image", "keywords", "mask"], *lines])
+    return table
+
+
+def seeds() -> None:
+    """How much TM's and RTM's figures owe to the seed of the codebook."""
+    with TemporaryDirectory() as folder:
+        save_as(open_file(corpora.project("msrc")), path := Path(folder, "seeds.lexiview"))
+        projects = (lexiview.build(corpora.data("msrc"), path, seed=seed) for seed in range(8))
+        figures = [lexiview.evaluate(project, ["tm", "rtm"]) for project in projects]
+    for model in ("tm", "rtm"):
+        mious = [one[model]["miou"] for one in figures]
         print(
-            f"msrc, objects only, {title}: background unlabelled {left:.3f}, "
-            f"objects' miou {miou:.3f}"
+            f"msrc, {model}: mean miou {np.mean(mious):.3f}, {min(mious):.3f} to {max(mious):.3f}"
         )
 
 
 if __name__ == "__main__":
-    report("corel5k-blobs", ["borrow", "rtm", "cmrm"], "f1", "n_plus", "map")
-    report("corel5k-photos", ["continuous", "tm", "rtm"], "f1", "n_plus", "map")
-    report("msrc", ["continuous", "tm", "rtm"], "pixel_accuracy", "class_accuracy", "miou")
-    report_objects_only()
+    parts = {part.__name__: part for part in (annotation, regions, reviews, seeds)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

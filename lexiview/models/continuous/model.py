@@ -18,10 +18,10 @@ SHORTLIST = 16
 """How many words compete for an image's regions, besides its keywords and the taught words."""
 CHUNK = 256
 
-_RARITY = 0.5
+_RARITY = 0.3
 """Scores are divided by a word's frequency to this power, which gives rare words their turn."""
-_MAX_POOLING = 0.34
-"""The weight of the regions' evidence in a word's log odds; see `Presence.log_odds`."""
+_EVIDENCE, _INTERCEPT = np.array([2.2, 5.0]), -4.5
+"""A logistic regression on `evidence`, by `python -m benchmarks.constants images`."""
 
 
 @dataclass(frozen=True)
@@ -58,17 +58,18 @@ class ContinuousModel(Model, Presence):
         return self if unlabelled is None else replace(self, unlabelled=unlabelled)
 
     def image_scores(self, images: Images) -> Floats:
-        scores, tags = np.zeros((len(images), len(self.words))), len(self.frequency)
-        for reading in self.read(images):
+        scores = np.zeros((len(images), len(self.words)))
+        for rows, chunk in images.chunks(CHUNK):
+            if len(chunk.areas):
+                log_odds = self.evidence(chunk) @ _EVIDENCE + _INTERCEPT
+                scores[rows, : len(self.frequency)] = special.expit(log_odds)
+        # Only its best region can speak for a word that is no keyword.
+        for reading in self.read(images) if self.is_new.any() else ():
             bags = reading.bags
             peaks = (bags.probabilities(self.weights) * bags.filled[:, None]).max(axis=2)
-            pooled = self._by_word(peaks, bags.words)
-            # A word that fits some region is likelier to be in the image.
-            log_odds = self.log_odds(reading.presence) + _MAX_POOLING * np.log(
-                pooled[:, :tags] + 1e-3
-            )
-            pooled[:, :tags] = np.where(self.frequency, special.expit(log_odds), pooled[:, :tags])
-            scores[reading.images] = pooled * self._rarity * bags.filled.any(axis=1, keepdims=True)
+            scores[reading.images, self.is_new] = self._by_word(peaks, bags.words)[:, self.is_new]
+        scores[np.diff(images.starts) == 0] = 0
+        scores *= self._rarity
         return scores
 
     def region_scores(self, images: Images) -> Floats:
@@ -88,7 +89,7 @@ class ContinuousModel(Model, Presence):
             p = bags.probabilities(self.weights)
             if bags.keywords.any():
                 # Nobody could have tagged a photo with a word that only examples have.
-                untaggable = np.append(self.has_examples & ~self.is_keyword, False)[bags.words]
+                untaggable = np.append(self.is_new, False)[bags.words]
                 tagged = bags.keywords.sum(axis=1) > 0
                 p[tagged] = bags.aligned(p, untaggable)[tagged]
             best = bags.best(p, self.unlabelled)
@@ -124,6 +125,11 @@ class ContinuousModel(Model, Presence):
     @cached_property
     def is_keyword(self) -> Bools:
         return np.pad(self.frequency > 0, (0, len(self.words) - len(self.frequency)))
+
+    @cached_property
+    def is_new(self) -> Bools:
+        """The words that only examples have."""
+        return self.has_examples & ~self.is_keyword
 
     @cached_property
     def _rarity(self) -> Floats:

@@ -15,7 +15,7 @@ from lexiview.progress import Progress
 
 _SHARPNESS = 2.0
 _PROFILE_WORDS = 24
-_CHUNK = 256
+_CHUNK = 1024
 _STAGE = "Learning what photos show"
 
 
@@ -37,22 +37,19 @@ class Presence(Spaces):
 
     def presence(self, images: Images, features: Features) -> Floats:
         """(images, words): near 1 for a word that the image seems to show, and else near 0."""
-        exemplars, coefficients = self._rounded
+        exemplars, coefficients = self._factors
         near = kernel.similarity(exemplars.dot(self.images(images, features)), _SHARPNESS)
-        return coefficients.dot(near)
+        return np.asarray(near @ coefficients, np.float32)
 
     @cached_property
-    def _rounded(self) -> tuple[kernel.Rounded, kernel.Rounded]:
-        return kernel.Rounded(self.exemplars), kernel.Rounded(self.coefficients.T)
+    def _factors(self) -> tuple[kernel.Rounded, Floats]:
+        """The coefficients cancel each other too much to be rounded, so they are in float64."""
+        return kernel.Rounded(self.exemplars), self.coefficients.astype(float)
 
-    def log_odds(self, presence: Floats) -> Floats:
-        """(images, words): of each word being a keyword, if it fits some region fully.
-
-        The weights are those of a logistic regression on held-out training images.
-        """
-        commonness = np.log(np.maximum(self.frequency, 1))
-        evidence = 1.8 * np.arcsinh(10 * presence) + 4.2 * self._cooccurrence(presence)
-        return np.asarray(evidence - 0.2 * commonness - 2.1)
+    def evidence(self, images: Images) -> Floats:
+        """(images, words, 2): each word's presence, on a scale like a log, and co-occurrence."""
+        presence = self.presence(images, images.features())
+        return np.stack([np.arcsinh(10 * presence), self._cooccurrence(presence)], axis=2)
 
     def _cooccurrence(self, presence: Floats) -> Floats:
         """(images, words), at most 0: whether a word goes with the others that an image shows.
@@ -80,7 +77,6 @@ def learn_presence(
     training: Training, sample: Training, chosen: Training, spaces: Spaces, progress: Progress
 ) -> Presence:
     """`sample`, a few random images, sets the ridge penalty; `chosen` become the exemplars."""
-
     if not training.keywords.nnz:
         # One exemplar will do to predict nothing.
         training = sample = chosen = training.take(np.arange(1))

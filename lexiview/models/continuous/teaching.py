@@ -85,7 +85,7 @@ def _started(
     `said` has each word's shares of the regions that are `shown`.
     """
     weights, old = model.weights.copy(), model.weights[np.append(model.is_keyword, True)]
-    for word in np.flatnonzero(model.has_examples & ~model.is_keyword).tolist():
+    for word in np.flatnonzero(model.is_new).tolist():
         mean = (said[word] @ shown / said[word].sum()).astype(np.float32)
         weights[word] = special.softmax(old @ mean) @ old + _STEEPNESS * np.append(
             unit(mean[:-1]), -split
