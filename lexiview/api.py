@@ -149,7 +149,7 @@ def export_set(
     """Write the project's labels, with its corrections, into the folder `out`.
 
     `options` are `model`, `alpha`, `iterations`, `unlabelled`, `threshold`, `aligned`, `words`,
-    `overwrite`, and the filters: `split`, `keyword`, `predicted` and so on.
+    `run_lengths`, `overwrite`, and the filters: `split`, `keyword`, `predicted` and so on.
     """
     return _request(out, format, options).export(*project.current(), progress)
 
@@ -196,7 +196,9 @@ def figures(
 
 def _request(out: Location, format: str, options: dict[str, Any]) -> Request:
     overwrite, words = options.pop("overwrite", False), listed_words(options.pop("words", ()))
-    return Request(Path(out), format, *label_choices(options), Filter(**options), overwrite, words)
+    run_lengths = options.pop("run_lengths", False)
+    choices = *label_choices(options), Filter(**options)
+    return Request(Path(out), format, *choices, overwrite, words, run_lengths=run_lengths)
 
 
 def _recipe(path: Path | None, given: dict[str, Any]) -> Recipe:

@@ -86,6 +86,7 @@ LABELS = {
     "aligned": valued(str, "WHICH", "Hold train (the default), all or none to their keywords."),
     "refine": flag("--refine", "Redraw borders and objects with the outlining network. Slow."),
     "words": valued(str, "A,B", "Only these words' masks. The rest is background."),
+    "run_lengths": flag("--run-lengths", "In COCO, write masks as run lengths, not polygons."),
 }
 FILTERS = {
     "split": valued(str, "WHICH", "Only train or test images. Default: all."),

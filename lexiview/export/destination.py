@@ -46,17 +46,30 @@ class Draft:
     earlier: Mapping[str, str]
     """The checksum of each file of the set that this one replaces."""
     notes: list[str] = field(default_factory=list)
+    checksums: dict[str, str] = field(default_factory=dict)
+    """Of the files that `write` made, which need not be read again."""
+    _folders: dict[str, bool] = field(default_factory=dict)
+    """Those made so far, and whether `out` has one of the same name."""
 
     def path(self, name: str) -> Path:
-        # `_publish` is the real guard. This one saves waiting for an export that must fail.
-        if name not in self.earlier and os.path.lexists(self.out / name):
-            raise _in_the_way(self.out / name)
-        path = self.root / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path
+        return Path(self._place(name))
 
     def open(self, name: str) -> TextIO:
         return self.path(name).open("w", encoding="utf-8", newline="")
+
+    def write(self, name: str, data: bytes) -> None:
+        with open(self._place(name), "wb") as file:  # noqa: PTH123 (a Path costs as much again)
+            file.write(data)
+        self.checksums[name] = hashlib.sha256(data).hexdigest()
+
+    def _place(self, name: str) -> str:
+        if (folder := name.rpartition("/")[0]) not in self._folders:
+            (self.root / folder).mkdir(parents=True, exist_ok=True)
+            self._folders[folder] = (self.out / folder).exists()
+        # `_publish` is the real guard. This one saves waiting for an export that must fail.
+        if self._folders[folder] and name not in self.earlier and os.path.lexists(self.out / name):
+            raise _in_the_way(self.out / name)
+        return f"{self.root}/{name}"
 
 
 def check_destination(out: Path, overwrite: bool) -> None:
@@ -89,7 +102,7 @@ def drafting(
                 manifest = {"lexiview": __version__, "created": made, **record, "files": CHECKSUMS}
                 print(json.dumps(manifest, indent=2, ensure_ascii=False), file=file)
             yield draft
-            _write_checksums(draft.root, progress)
+            _write_checksums(draft, progress)
             _publish(draft, work, progress)
         finally:
             _settle(work, out)
@@ -166,14 +179,14 @@ def _read_checksums(out: Path) -> dict[str, str]:
         return {line[66:].rstrip("\n"): line[:64] for line in file}
 
 
-def _write_checksums(root: Path, progress: Progress) -> None:
-    names = list(_files(root, ""))
+def _write_checksums(draft: Draft, progress: Progress) -> None:
+    root, names = draft.root, list(_files(draft.root, ""))
     with (root / CHECKSUMS).open(
         "w", encoding="utf-8", errors="surrogateescape", newline=""
     ) as file:
         for done, name in enumerate(names):
             progress("Finishing", done, len(names))
-            file.write(f"{_checksum(root / name)}  {name}\n")
+            file.write(f"{draft.checksums.get(name) or _checksum(root / name)}  {name}\n")
 
 
 def _files(folder: Path, prefix: str) -> Iterator[str]:

@@ -1,18 +1,27 @@
 """One image of an export: its photo, its masks and its words."""
 
+import io
+import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from lexiview.arrays import Pixels
 from lexiview.caching import cached_property
+from lexiview.document.masks import Runs
 from lexiview.export.destination import Draft
+from lexiview.photos.jpeg import strip_metadata
 from lexiview.photos.loader import load_photo, save_photo
 from lexiview.pipeline.labels import Labels
-from lexiview.pipeline.segmentation import Segment, Segmentation
+from lexiview.pipeline.segmentation import IGNORE, Segment, Segmentation
+
+_SMALL = 1024
+"""Below this long side, parsing a photo's header takes longer than reading all of it."""
+_COLOUR_JPEG = re.compile(rb"\xff\xd8.*?\xff[\xc0-\xc2]\x00\x11\x08", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +44,7 @@ class Item:
     def is_test(self) -> bool:
         return bool(self.labels.dataset.is_test[self.image])
 
-    @property
+    @cached_property
     def size(self) -> tuple[int, int]:
         """(width, height) of the upright original."""
         return self.labels.dataset.listing.size(self.image)
@@ -53,6 +62,21 @@ class Item:
     def segments(self) -> list[Segment]:
         return self.segmentation.segments
 
+    @cached_property
+    def doubtful(self) -> Segmentation | None:
+        """The pixels to ignore, with an object for each word that the model had in mind."""
+        labels, shown = self.labels, self.segmentation
+        if not shown.has_doubt:
+            return None
+        guessed = replace(labels, options=replace(labels.options, threshold=0))
+        runs = shown.runs
+        words = guessed.segmentation(self.image).runs.at(runs.ends - 1) >> 16
+        # Where people said only that the pixels are doubtful, any class will do.
+        classes = [number for number, name in enumerate(labels.class_names) if name]
+        words = np.where(np.isin(words, classes), words, classes[0]) * (shown.words == IGNORE)
+        objects = np.unique(np.append(words, 0), return_inverse=True)[1][:-1].astype(np.int32)
+        return replace(shown, runs=Runs(runs.size, runs.ends, words << 16), objects=objects)
+
     def word(self, segment: Segment) -> str:
         return self.labels.vocabulary.names[segment.word]
 
@@ -63,17 +87,21 @@ class Item:
             return photo.pixels
         return np.asarray(Image.fromarray(photo.pixels).resize(size, Image.Resampling.BICUBIC))
 
-    def copy_photo(self, folder: str) -> Path:
+    def copy_photo(self, folder: str) -> str:
         """Put the photo into a folder of the export, upright and without its metadata."""
-        stem = self.draft.path(f"{folder}/{self.stem}.jpg").with_suffix("")
-        path = save_photo(self._photo, self._time, stem)
-        self.pictures.append(f"{folder}/{path.name}")
-        return path
+        name, small = f"{self.stem}.jpg", max(self.size) <= _SMALL and self._time is None
+        if small and (bare := bare_jpeg(self._photo)):
+            self.draft.write(f"{folder}/{name}", bare)
+        else:
+            stem = self.draft.path(f"{folder}/{name}").with_suffix("")
+            name = save_photo(self._photo, self._time, stem).name
+        self.pictures.append(f"{folder}/{name}")
+        return name
 
     def save_picture(self, name: str, pixels: Pixels) -> None:
-        """As JPEG or PNG, by the name's suffix."""
-        options = {"quality": 92, "subsampling": 0, "compress_level": 1}
-        Image.fromarray(pixels).save(self.draft.path(name), None, **options)
+        """As JPEG."""
+        picture = encoded(Image.fromarray(pixels), "JPEG", quality=92, subsampling=0)
+        self.draft.write(name, picture)
         self.pictures.append(name)
 
     @property
@@ -83,3 +111,19 @@ class Item:
     @property
     def _time(self) -> float | None:
         return self.labels.dataset.listing.times[self.image]
+
+
+def encoded(picture: Image.Image, format: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, format, **options)
+    return file.getvalue()
+
+
+def bare_jpeg(path: Path) -> bytes | None:
+    """A colour JPEG that has no metadata, and so is upright and in sRGB as it is."""
+    if path.suffix.lower() not in (".jpg", ".jpeg"):
+        return None
+    with path.open("rb", buffering=0) as file:
+        data = file.read()
+    copy = strip_metadata(data) if _COLOUR_JPEG.match(data) else None
+    return copy if copy and len(copy) == len(data) else None

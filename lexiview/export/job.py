@@ -19,6 +19,13 @@ from lexiview.workers import Workers
 
 T = TypeVar("T")
 Credit = tuple[tuple[str, str], ...]
+_BATCH, _BATCH_PIXELS = 64, 2_000_000
+"""Small photos go to a thread together, and share one reading of the project."""
+
+
+def side_of(is_test: bool) -> str:
+    """What trainers call an image's side of the split."""
+    return "val" if is_test else "train"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +39,8 @@ class Job:
     progress: Progress
     only: Collection[int] | None = None
     """The words to export, if not all."""
+    run_lengths: bool = False
+    uses_segments: bool = True
 
     @property
     def dataset(self) -> Dataset:
@@ -48,6 +57,10 @@ class Job:
         """The name of class 1, 2 and so on. A number that is no word now keeps its place."""
         names = enumerate(self.labels.class_names[1:], 1)
         return [name or f"_unused_{number}" for number, name in names]
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return list(map(side_of, self.dataset.is_test[self.images].tolist()))
 
     @cached_property
     def _credits(self) -> dict[int, Credit]:
@@ -70,27 +83,31 @@ class Job:
         self.check_photos()
         stems = image_stems(dataset.names)
 
-        def task(image: int) -> tuple[T, list[str]]:
-            dataset.album.check(image)
-            item = Item(self.labels, image, stems[image], self.draft, self.only)
-            return work(item), item.pictures
+        def task(batch: list[int]) -> list[tuple[T, list[str]]]:
+            dataset.album.prepare(batch, with_runs=self.uses_segments)
+            items = (Item(self.labels, i, stems[i], self.draft, self.only) for i in batch)
+            return [(work(item), item.pictures) for item in items]
 
         def tick() -> None:
             self.progress("Exporting", done, len(images))
 
+        largest = int(dataset.listing.sizes[self.images].prod(axis=1).max())
+        step = max(1, min(_BATCH, _BATCH_PIXELS // largest, len(images) // (8 * self.pool.count)))
+        batches = ((images[start : start + step],) for start in range(0, len(images), step))
         done, early, credited = 0, {}, list[tuple[str, Credit]]()
         with self.draft.open("sources.csv") as sources:
             write_csv(sources, [("file", "image", "reviewed")])
-            for place, outcome in self.pool.run(task, ((image,) for image in images), tick):
-                early[place] = outcome
+            for place, outcomes in self.pool.run(task, batches, tick):
+                early[place * step] = outcomes
                 while done in early:
-                    (result, pictures), image = early.pop(done), images[done]
-                    credit, edits = self.credit(image), self.labels.document.of(image)
-                    origin = dataset.names[image], int(edits.reviewed)
-                    write_csv(sources, ((name, *origin) for name in pictures))
-                    credited += [(name, credit) for name in pictures if credit]
-                    done += 1
-                    yield result
+                    rows = []
+                    for result, pictures in early.pop(done):
+                        image, done = images[done], done + 1
+                        credit, edits = self.credit(image), self.labels.document.of(image)
+                        rows += [(p, dataset.names[image], int(edits.reviewed)) for p in pictures]
+                        credited += [(name, credit) for name in pictures if credit]
+                        yield result
+                    write_csv(sources, rows)
         write_credits(self.draft, credited, change)
 
     def check_photos(self) -> None:

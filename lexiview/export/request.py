@@ -31,6 +31,8 @@ class Request:
     """If any are given, every other word is background."""
     images: Ints | None = None
     """Exactly these, in place of those that pass `wanted`."""
+    run_lengths: bool = False
+    """In COCO, in place of polygons."""
 
     def export(self, dataset: Dataset, document: Document, progress: Progress = silent) -> Report:
         """The project's own images."""
@@ -61,6 +63,8 @@ class Request:
         run = parse_run(dataset, self.settings, format_named(self.format).needs_table)
         if problem := obstacle(self.format, dataset, run.settings.model):
             raise LexiViewError(problem)
+        if self.run_lengths and self.format != "coco":
+            raise LexiViewError(f"Only the format 'coco' has run lengths, and not '{self.format}'.")
         if self.out.resolve() in dataset.sources and not (self.out / "keywords.csv").exists():
             raise LexiViewError(
                 f"{self.out}: this is the project's source, and the next build would read the "
@@ -74,4 +78,5 @@ class Request:
         images = (
             select(labels, self.wanted, progress=progress) if self.images is None else self.images
         )
-        return export(labels, images, self.out, self.format, self.overwrite, progress, self.words)
+        choices = self.words, self.run_lengths
+        return export(labels, images, self.out, self.format, self.overwrite, progress, *choices)

@@ -30,10 +30,11 @@ def export(
     overwrite: bool = False,
     progress: Progress = silent,
     words: Sequence[str] = (),
+    run_lengths: bool = False,
 ) -> Report:
     """Write the images `images`, in that order, into the folder `out`.
 
-    With `words`, every other word is background.
+    With `words`, every other word is background. `run_lengths` replace COCO's polygons.
     """
     dataset, prediction, chosen = labels.dataset, labels.prediction, format_named(format)
     if problem := obstacle(format, dataset, prediction.settings.model):
@@ -62,7 +63,7 @@ def export(
     # The pool closes first, so that no thread still writes when a failed draft is removed.
     with drafting(out, overwrite, record, progress) as draft, workers(most=at_once) as pool:
         _spare_photos(dataset, draft)
-        write(Job(labels, images, draft, record, pool, progress, only))
+        write(Job(labels, images, draft, record, pool, progress, only, run_lengths))
     if conflicts := int(document.where("rivals")[images].sum()):
         draft.notes.append(
             f"{conflicts:,} image(s) have conflicting labels, and are exported with their own. "

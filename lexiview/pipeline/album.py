@@ -1,6 +1,6 @@
 """A project's photos and their regions, read when they are asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from lexiview.document.document import Listing
 from lexiview.document.entries import Entry
 from lexiview.document.masks import UNDECIDED, Mask, Runs
 from lexiview.errors import LexiViewError
-from lexiview.photos.fingerprints import file_digest, pixel_digest, stamp_of
+from lexiview.photos.fingerprints import Fingerprint, file_digest, pixel_digest, stamp_of
 from lexiview.photos.loader import load_photo
 from lexiview.store.analyses import Analysis
 from lexiview.store.database import ProjectFile
@@ -43,22 +43,38 @@ class Album:
     """The last slow fits, and refined masks, as the file has them or would if it were writable."""
     _runs: Cache = field(default_factory=lambda: Cache(16 * 2**20), init=False)
     _coverage: Cache = field(default_factory=lambda: Cache(256 * 2**20), init=False)
+    _paths: Cache = field(default_factory=lambda: Cache(1024), init=False)
 
     def path(self, image: int) -> Path:
-        if (stored := self.listing.photos[image]) is None:
-            raise LexiViewError(f"{self.file.path}: this corpus has blobs, but no photos.")
-        return self.file.located(stored)
+        if (path := self._paths.get(image)) is None:
+            if (stored := self.listing.photos[image]) is None:
+                raise LexiViewError(f"{self.file.path}: this corpus has blobs, but no photos.")
+            self._paths.put(image, path := self.file.located(stored), 1)
+        assert isinstance(path, Path)
+        return path
 
     def photo(self, image: int, long_side: int | None = None) -> Pixels:
         return load_photo(self.path(image), long_side, self.listing.times[image]).pixels
 
     def check(self, image: int) -> None:
         """Refuse a photo that is no longer the one that the project has the regions of."""
+        self.prepare([image], with_runs=False)
+
+    def prepare(self, images: Sequence[int], with_runs: bool) -> None:
+        """`check` a few images, and perhaps have their `region_runs` ready, in one reading."""
         if self.analysis.recipe is None:
             return
-        path, time = self.path(image), self.listing.times[image]
+        ids, descriptions = self.listing.ids, self.analysis.descriptions
         with self.file.connect() as database:
-            seen = read_fingerprints(database, int(self.listing.ids[image]))
+            seen = [read_fingerprints(database, int(ids[image])) for image in images]
+            maps = {i: read_regions(database, int(descriptions[i])) for i in images if with_runs}
+        for image, fingerprints in zip(images, seen, strict=True):
+            self._check(image, fingerprints)
+        for image, regions in maps.items():
+            self._keep_runs(image, regions)
+
+    def _check(self, image: int, seen: list[Fingerprint]) -> None:
+        path, time = self.path(image), self.listing.times[image]
         if stamp_of(path, time) in {each.stamp for each in seen} - {""}:
             return
         if file_digest(path, time) in {each.digest for each in seen}:
@@ -89,9 +105,13 @@ class Album:
     def region_runs(self, image: int) -> Runs:
         """The same at the size of the original."""
         if (runs := self._runs.get(image)) is None:
-            runs = Runs.of(resize_regions(self.regions(image), self.listing.size(image)))
-            self._runs.put(image, runs, 2 * runs.ends.nbytes)
+            runs = self._keep_runs(image, self.regions(image))
         assert isinstance(runs, Runs)
+        return runs
+
+    def _keep_runs(self, image: int, regions: Ints) -> Runs:
+        runs = Runs.of(resize_regions(regions, self.listing.size(image)))
+        self._runs.put(image, runs, 2 * runs.ends.nbytes)
         return runs
 
     def coverages(self, masks: Mapping[int, Mask]) -> Coverage:

@@ -22,8 +22,7 @@ class PixelLabels(NamedTuple):
     """From 1, or 0 for none."""
 
 
-@dataclass(frozen=True, eq=False)
-class Segment:
+class Segment(NamedTuple):
     """One object."""
 
     number: int
@@ -34,15 +33,20 @@ class Segment:
     area: int
     box: tuple[slice, slice]
     """Its rows and columns."""
-    _edges: Ints
-    """(runs, 2): where its runs start and stop, counting the pixels of its box row by row."""
+    among: Runs
+    """The numbers of all the image's objects."""
 
     @property
     def mask(self) -> Bools:
         """Within its box."""
-        height, width = (side.stop - side.start for side in self.box)
-        lengths = np.diff(self._edges.ravel(), prepend=0, append=height * width)
-        return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths).reshape(height, width)
+        (rows, columns), ends, width = self.box, self.among.ends, self.among.size[0]
+        span = slice(*ends.searchsorted([rows.start * width, rows.stop * width], "right"))
+        y, x = np.divmod(ends[span] - 1, width)
+        left, inner = columns.start, columns.stop - columns.start
+        stops = (y - rows.start) * inner + np.minimum(np.maximum(x + 1 - left, 0), inner)
+        stops[1:] -= stops[:-1].copy()
+        inside: Bools = self.among.values[span] == self.number
+        return inside.repeat(stops).reshape(-1, inner)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +62,29 @@ class Segmentation:
         words = words_of(self.runs.values)
         return np.where(words == VOID, IGNORE, words)
 
+    @cached_property
+    def has_doubt(self) -> bool:
+        """Whether any pixel is to be ignored."""
+        return bool(self.runs.values.max() >> 16 == VOID)
+
+    @cached_property
+    def numbers(self) -> Runs:
+        """Of objects, in the same runs."""
+        return Runs(self.runs.size, self.runs.ends, self.objects)
+
     def pixels(self) -> PixelLabels:
         return PixelLabels(self.spread(self.words), self.spread(self.objects))
 
     def spread(self, values: Ints) -> Ints:
         """(height, width), from a value for each run."""
-        return replace(self.runs, values=values).array()
+        return Runs(self.runs.size, self.runs.ends, values).array()
 
     def only(self, words: Collection[int]) -> "Segmentation":
         """With every other word as background."""
         kept = np.isin(self.words, [*words, IGNORE])
         objects = np.unique(np.append(self.objects * kept, 0), return_inverse=True)[1][:-1]
         runs = replace(self.runs, values=np.where(kept, self.runs.values, NOTHING))
-        return replace(self, runs=runs, objects=objects)
+        return replace(self, runs=runs, objects=objects.astype(np.int32))
 
     def area(self, chosen: Bools) -> Runs:
         """True over the chosen runs."""
@@ -82,24 +96,23 @@ class Segmentation:
 
     @cached_property
     def segments(self) -> list[Segment]:
-        order = np.argsort(self.objects, kind="stable")
-        starts = np.searchsorted(self.objects[order], np.arange(1, self.objects.max() + 2))
-        lengths = self.runs.lengths
-        rows, lefts = np.divmod(self.runs.ends - lengths, self.runs.size[0])
-        segments = []
-        for number, own in enumerate(np.split(order, starts)[1:-1], 1):
-            y, x, length = rows[own], lefts[own], lengths[own]
-            top, left, right, area = int(y[0]), int(x.min()), int((x + length).max()), length.sum()
-            first = (y - top) * (right - left) + x - left
-            segments.append(
-                Segment(
-                    number,
-                    int(self.words[own[0]]),
-                    round(float(self.confidence[own] @ length / area), 4),
-                    bool(self.corrected[own].any()),
-                    int(area),
-                    (slice(top, int(y[-1]) + 1), slice(left, right)),
-                    np.stack([first, first + length], axis=1),
-                )
+        from lexiview.document.components import measured
+
+        ends, width = self.runs.ends, self.runs.size[0]
+        table, means = measured(ends, self.objects, width, self.confidence, self.corrected)
+        rows = ((ends[table[:, :2]] - 1) // width).tolist()
+        words = (self.runs.values[table[:, 0]] >> 16).tolist()
+        return [
+            Segment(
+                place + 1,
+                words[place],
+                round(mean, 4),
+                bool(corrected),
+                area,
+                (slice(rows[place][0], rows[place][1] + 1), slice(left, right)),
+                self.numbers,
             )
-        return segments
+            for place, ((_, _, left, right, area, corrected), mean) in enumerate(
+                zip(table.tolist(), means.tolist(), strict=True)
+            )
+        ]

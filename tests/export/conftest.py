@@ -130,6 +130,13 @@ class Scenes:
 
         return self.labels(project, change, **options)
 
+    def doubting(self, labels, word):
+        """With the model half as sure of this word."""
+        model = labels.prediction.model
+        table = model.table / np.where(np.array(model.words) == word, 2, 1)[:, None]
+        model = replace(model, table=table.astype(model.table.dtype))
+        return replace(labels, prediction=replace(labels.prediction, model=model))
+
     def on_screen(self, labels, name):
         """Each word's mask as the window draws it, at the photo's own size."""
         image = labels.dataset.names.index(name)
@@ -175,8 +182,8 @@ def labels(scenes, project):
 def exported(labels, tmp_path):
     """Exports every image, or the given ones, into a new folder."""
 
-    def run(format, labels=labels, rows=None):
+    def run(format, labels=labels, rows=None, **options):
         rows = np.arange(len(labels.dataset)) if rows is None else np.array(rows)
-        return export(labels, rows, Path(mkdtemp(dir=tmp_path), "out"), format).folder
+        return export(labels, rows, Path(mkdtemp(dir=tmp_path), "out"), format, **options).folder
 
     return run

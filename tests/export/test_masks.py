@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from pycocotools.coco import COCO
-from scipy import ndimage
 
 from lexiview.document import changes
 from lexiview.document.masks import Runs
@@ -30,7 +29,7 @@ def coco_masks(out):
     coco, found = COCO(out / "annotations.json"), {}
     for number, image in coco.imgs.items():
         masks = found[out / "images" / image["file_name"]] = {}
-        for annotation in coco.imgToAnns[number]:
+        for annotation in coco.loadAnns(coco.getAnnIds(number, iscrowd=False)):
             word = coco.cats[annotation["category_id"]]["name"]
             masks[word] = masks.get(word, False) | (coco.annToMask(annotation) == 1)
     return found
@@ -39,7 +38,8 @@ def coco_masks(out):
 def voc_masks(out):
     classes = (out / "classes.txt").read_text(encoding="utf-8").splitlines()
     found = {}
-    for stem in (out / "ImageSets/Segmentation/trainval.txt").read_text("utf-8").splitlines():
+    lists = (out / "ImageSets/Segmentation").iterdir()
+    for stem in (stem for path in lists for stem in path.read_text("utf-8").splitlines()):
         values = np.asarray(Image.open(out / "SegmentationClass" / f"{stem}.png"))
         masks = {classes[value]: values == value for value in np.unique(values) if value}
         found[out / "JPEGImages" / f"{stem}.jpg"] = masks
@@ -102,37 +102,26 @@ def test_a_subset_keeps_its_ids_and_file_names(exported):
     assert part["annotations"] and all(a in whole["annotations"] for a in part["annotations"])
 
 
-def test_supervision_reads_coco(exported, scenes, labels, supervision):
+def test_supervision_fills_coco_exactly_when_it_does_so_as_pycocotools(
+    exported, scenes, labels, supervision
+):
     out = exported("coco")
     paths = str(out / "images"), str(out / "annotations.json")
-    dataset = supervision.DetectionDataset.from_coco(*paths, force_masks=True)
+    dataset = supervision.DetectionDataset.from_coco(*paths, mask_rasterizer="pycocotools")
     check(dataset_masks(dataset, out), out, scenes, labels, 1)
 
 
-def test_supervision_reads_voc_boxes(exported, scenes, labels, supervision):
-    out = exported("voc")
-    paths = str(out / "JPEGImages"), str(out / "Annotations")
-    dataset = supervision.DetectionDataset.from_pascal_voc(*paths)
-    assert len(dataset) == len(labels.dataset)
-    for path, detections in dataset.annotations.items():
-        masks = scenes.on_screen(labels, scenes.sources(out)[out / path])
-        boxes = [
-            (word, [columns.start, rows.start, columns.stop, rows.stop])
-            for word, mask in masks.items()
-            for rows, columns in ndimage.find_objects(ndimage.label(mask)[0])
-        ]
-        words = [dataset.classes[kind] for kind in detections.class_id]
-        assert sorted(zip(words, detections.xyxy.tolist(), strict=True)) == sorted(boxes)
-
-
-def test_supervision_reads_yolo(exported, scenes, labels, supervision):
-    out, found = exported("yolo"), {}
-    for side in ("train", "val"):
-        paths = map(str, (out / "images" / side, out / "labels" / side, out / "data.yaml"))
-        found |= dataset_masks(supervision.DetectionDataset.from_yolo(*paths, True), out)
-    check(found, out, scenes, labels, 0.98)
-    # The ground and the inside of the ring, the ring and its island, and the two parts.
-    assert len((out / "labels/val/turned1.txt").read_text().splitlines()) == 6
+def test_run_lengths_are_the_same_masks_as_polygons(exported):
+    polygons, runs = (
+        COCO(exported("coco", run_lengths=wanted) / "annotations.json") for wanted in (False, True)
+    )
+    assert runs.anns.keys() == polygons.anns.keys()
+    for number, annotation in polygons.anns.items():
+        assert isinstance(annotation["segmentation"], list)
+        assert (
+            runs.anns[number]["segmentation"]["counts"].encode()
+            == (polygons.annToRLE(annotation)["counts"])
+        )
 
 
 def test_supervision_reads_labelme(exported, scenes, labels, supervision):

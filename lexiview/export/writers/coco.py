@@ -1,48 +1,57 @@
-"""COCO: `images/` and `annotations.json`, with a run-length mask for each object."""
+"""COCO: `images/`, `annotations.json`, and a file for each side of the split in `annotations/`."""
 
-import json
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
+from msgspec.json import encode
 from pycocotools import mask as rle
 
 from lexiview.document.masks import Runs, Size
 from lexiview.export.item import Item
 from lexiview.export.job import Job
-from lexiview.pipeline.segmentation import Segment
+from lexiview.export.polygons import along_edges
+from lexiview.pipeline.segmentation import Segment, Segmentation
 from lexiview.version import __version__
 
 _IDS_PER_IMAGE = 100_000
 
 
 def write(job: Job) -> None:
-    labels = job.labels
+    labels, words = job.labels, job.labels.vocabulary.words
     info = {"description": job.description, "version": __version__, "lexiview": job.record}
-    words = labels.vocabulary.words
     categories = [
         {"id": number, "name": name, "supercategory": name, "color": words[number].colour}
         for number, name in enumerate(labels.class_names)
         if name
     ]
-    images, comma = [], ""
-    # The file is written piece by piece, so that no mask outlives its image's turn.
-    with job.draft.open("annotations.json") as file:
-        file.write(f'{{"info": {json.dumps(info)},\n"licenses": [],\n')
-        file.write(f'"categories": {json.dumps(categories)},\n"annotations": [')
-        for image, annotations in job.results(_describe):
-            images.append(json.dumps(image))
-            for annotation in annotations:
-                file.write(f"{comma}\n{json.dumps(annotation)}")
-                comma = ","
-        file.write('],\n"images": [')
-        file.writelines(f"{',' * bool(place)}\n{image}" for place, image in enumerate(images))
-        file.write("]}\n")
+    head = b'{"info":%b,\n"licenses":[],\n"categories":%b,\n"annotations":['
+    names = {"": "annotations.json"}
+    names |= {side: f"annotations/instances_{side}.json" for side in set(job.sides)}
+    images, begun = defaultdict[str, list[bytes]](list), set[str]()
+    # The files are written piece by piece, so that no mask outlives its image's turn.
+    with ExitStack() as stack:
+        files = {key: stack.enter_context(job.draft.path(names[key]).open("wb")) for key in names}
+        for file in files.values():
+            file.write(head % (encode(info), encode(categories)))
+        described = job.results(partial(_describe, job.run_lengths))
+        for (image, annotations), side in zip(described, job.sides, strict=True):
+            for key in ("", side):
+                images[key].append(image)
+                if annotations:
+                    files[key].write(b",\n"[key not in begun :] + annotations)
+                    begun.add(key)
+        for key, file in files.items():
+            file.write(b'],\n"images":[\n%b]}\n' % b",\n".join(images[key]))
 
 
-def _describe(item: Item) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def _describe(run_lengths: bool, item: Item) -> tuple[bytes, bytes]:
+    """The image, and its annotations with commas between, as JSON."""
     (width, height), number = item.size, int(item.labels.dataset.listing.ids[item.image])
     image = {
         "id": number,
-        "file_name": item.copy_photo("images").name,
+        "file_name": item.copy_photo("images"),
         "width": width,
         "height": height,
         "source": item.name,
@@ -50,27 +59,36 @@ def _describe(item: Item) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         "keywords": item.labels.dataset.keywords[item.image],
         "reviewed": item.reviewed,
     }
-    annotations = [
+    annotations = _annotations(item.segmentation, number, run_lengths)
+    if item.doubtful:
+        # COCO scores nothing inside a crowd.
+        for crowd in _annotations(item.doubtful, number, run_lengths):
+            crowd["id"] += len(item.segments)
+            annotations.append(crowd | {"iscrowd": 1, "ignore": 1})
+    return encode(image), encode(annotations)[1:-1]
+
+
+def _annotations(labelled: Segmentation, image: int, run_lengths: bool) -> list[dict[str, Any]]:
+    segments, size = labelled.segments, labelled.runs.size
+    shapes: list[Any] = [_run_lengths(each, size) if run_lengths else [] for each in segments]
+    if segments and not run_lengths:
+        for number, polygon in along_edges(labelled.numbers).each():
+            shapes[number - 1].append(polygon)
+    return [
         {
-            "id": number * _IDS_PER_IMAGE + segment.number,
-            "image_id": number,
+            "id": image * _IDS_PER_IMAGE + segment.number,
+            "image_id": image,
             "category_id": segment.word,
-            "segmentation": _run_lengths(segment, item.size),
+            "segmentation": shape,
             "area": segment.area,
-            "bbox": [
-                columns.start,
-                rows.start,
-                columns.stop - columns.start,
-                rows.stop - rows.start,
-            ],
+            "bbox": (across.start, down.start, across.stop - across.start, down.stop - down.start),
             "iscrowd": 0,
             "score": segment.confidence,
             "corrected": segment.corrected,
         }
-        for segment in item.segments
-        for rows, columns in [segment.box]
+        for segment, shape in zip(segments, shapes, strict=True)
+        for down, across in [segment.box]
     ]
-    return image, annotations
 
 
 def _run_lengths(segment: Segment, size: Size) -> dict[str, Any]:
