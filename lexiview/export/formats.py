@@ -17,7 +17,7 @@ class Format:
 
 
 FORMATS = {
-    "coco": Format("COCO", "Photos, and exact masks in one JSON file", "coco"),
+    "coco": Format("COCO", "Photos, and exact outlines in JSON", "coco"),
     "voc": Format("Pascal VOC", "Photos, index masks and boxes", "voc"),
     "yolo": Format("YOLO segmentation", "Photos, polygons and a data.yaml", "yolo"),
     "labelme": Format("labelme", "Photos, each with polygons to edit further", "labelme"),

@@ -40,7 +40,8 @@ class Job:
     only: Collection[int] | None = None
     """The words to export, if not all."""
     run_lengths: bool = False
-    uses_segments: bool = True
+    draws: bool = False
+    """Whether the work is on pictures, and so too slow for batches."""
 
     @property
     def dataset(self) -> Dataset:
@@ -84,7 +85,7 @@ class Job:
         stems = image_stems(dataset.names)
 
         def task(batch: list[int]) -> list[tuple[T, list[str]]]:
-            dataset.album.prepare(batch, with_runs=self.uses_segments)
+            dataset.album.prepare(batch, with_runs=not self.draws)
             items = (Item(self.labels, i, stems[i], self.draft, self.only) for i in batch)
             return [(work(item), item.pictures) for item in items]
 
@@ -92,7 +93,8 @@ class Job:
             self.progress("Exporting", done, len(images))
 
         largest = int(dataset.listing.sizes[self.images].prod(axis=1).max())
-        step = max(1, min(_BATCH, _BATCH_PIXELS // largest, len(images) // (8 * self.pool.count)))
+        step = min(_BATCH, _BATCH_PIXELS // largest, len(images) // (8 * self.pool.count))
+        step = 1 if self.draws else max(step, 1)
         batches = ((images[start : start + step],) for start in range(0, len(images), step))
         done, early, credited = 0, {}, list[tuple[str, Credit]]()
         with self.draft.open("sources.csv") as sources:

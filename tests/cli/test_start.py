@@ -88,8 +88,8 @@ def test_ctrl_c_exits_with_130_and_leaves_no_export(project, tmp_path):
         "import signal, time; from lexiview.cli import main\n"
         "from lexiview.export.writers import coco\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "def slow(item, real=coco._describe):\n"
-        "    print('busy', flush=True); time.sleep(0.3); return real(item)\n"
+        "def slow(*given, real=coco._describe):\n"
+        "    print('busy', flush=True); time.sleep(0.3); return real(*given)\n"
         "coco._describe = slow; main()"
     )
     arguments = "export", project.path, tmp_path / "out", "--format=coco", "--model=mori"
