@@ -16,12 +16,22 @@ if TYPE_CHECKING:
     from lexiview.api import (
         annotate,
         build,
+        confusion,
+        download,
         evaluate,
         export_set,
+        favoured_alpha,
+        figure,
         figures,
         from_arrays,
         import_labels,
         load,
+        overlay,
+        show,
+        sweep,
+        table,
+        true_mask,
+        word_scores,
     )
 
 __all__ = [
@@ -33,12 +43,22 @@ __all__ = [
     "__version__",
     "annotate",
     "build",
+    "confusion",
+    "download",
     "evaluate",
     "export_set",
+    "favoured_alpha",
+    "figure",
     "figures",
     "from_arrays",
     "import_labels",
     "load",
+    "overlay",
+    "show",
+    "sweep",
+    "table",
+    "true_mask",
+    "word_scores",
 ]
 
 

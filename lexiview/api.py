@@ -12,11 +12,26 @@ from lexiview.document.vocabulary import listed_words
 from lexiview.export.destination import Report
 from lexiview.export.request import Request
 from lexiview.models.interface import Settings
+from lexiview.notebook import (
+    Table,
+    confusion,
+    favoured_alpha,
+    figure,
+    overlay,
+    show,
+    sweep,
+    table,
+    true_mask,
+    word_scores,
+)
 from lexiview.pipeline.filters import Filter
+from lexiview.pipeline.model_files import AnyModel, model_names
 from lexiview.pipeline.results import Results
 from lexiview.pipeline.runs import parse_runs
+from lexiview.pipeline.seeds import Repeats
 from lexiview.progress import Progress, silent
 from lexiview.project import Project, label_choices
+from lexiview.render.charts import Layout
 from lexiview.store.migration import open_file
 from lexiview.store.registry import register
 from lexiview.vision.recipe import Recipe
@@ -27,12 +42,22 @@ if TYPE_CHECKING:
 __all__ = [
     "annotate",
     "build",
+    "confusion",
+    "download",
     "evaluate",
     "export_set",
+    "favoured_alpha",
+    "figure",
     "figures",
     "from_arrays",
     "import_labels",
     "load",
+    "overlay",
+    "show",
+    "sweep",
+    "table",
+    "true_mask",
+    "word_scores",
 ]
 
 Location = str | PathLike[str]
@@ -127,7 +152,7 @@ def import_labels(
 
 def evaluate(
     project: Project,
-    models: str | Sequence[str] = (),
+    models: AnyModel | Sequence[AnyModel] = (),
     *,
     alpha: float | None = None,
     iterations: int = Settings.iterations,
@@ -135,12 +160,17 @@ def evaluate(
     intervals: bool = False,
     baseline: str | None = None,
     paper: bool = False,
+    seeds: int | None = None,
     progress: Progress = silent,
-) -> dict[str, dict[str, Any]]:
+) -> Table:
     """Each model's figures on the test images, as `lexiview evaluate --json` prints them."""
     dataset = project.current()[0]
-    runs = parse_runs(dataset, _names(models), Settings("rtm", alpha, iterations, unlabelled))
-    return Results.of(dataset, runs, baseline, progress).figures(intervals or bool(baseline), paper)
+    names = model_names(models, dataset.training)
+    runs = parse_runs(dataset, names, Settings("rtm", alpha, iterations, unlabelled))
+    if seeds is not None:
+        return Table(Repeats.of(dataset, runs, seeds, baseline, progress).figures())
+    results = Results.of(dataset, runs, baseline, progress)
+    return Table(results.figures(intervals or bool(baseline), paper))
 
 
 def export_set(
@@ -151,7 +181,7 @@ def export_set(
     `options` are `model`, `alpha`, `iterations`, `unlabelled`, `threshold`, `aligned`, `words`,
     `run_lengths`, `overwrite`, and the filters: `split`, `keyword`, `predicted` and so on.
     """
-    return _request(out, format, options).export(*project.current(), progress)
+    return _request(project, out, format, options).export(*project.current(), progress)
 
 
 def annotate(
@@ -169,18 +199,21 @@ def annotate(
 
     `options` are those of `export_set`.
     """
-    request = _request(out, format, options)
+    request = _request(project, out, format, options)
     return request.annotate(*project.current(), Path(photos), _path(weights), cluster, progress)
 
 
 def figures(
     project: Project,
     out: Location,
-    models: str | Sequence[str] = (),
+    models: AnyModel | Sequence[AnyModel] = (),
     *,
     alpha: float | None = None,
     iterations: int = Settings.iterations,
     unlabelled: float | None = None,
+    width: float = Layout.width,
+    font_size: float = Layout.font_size,
+    title: bool = True,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> Report:
@@ -188,16 +221,24 @@ def figures(
     from lexiview.export.figures import save_figures
 
     settings = Settings("rtm", alpha, iterations, unlabelled)
-    (dataset, document), names = project.current(), _names(models)
+    dataset, document = project.current()
+    names, layout = model_names(models, dataset.training), Layout(width, font_size, title)
     return save_figures(
-        dataset, document.vocabulary, Path(out), names, settings, overwrite, progress
+        dataset, document.vocabulary, Path(out), names, settings, overwrite, progress, layout
     )
 
 
-def _request(out: Location, format: str, options: dict[str, Any]) -> Request:
+def download(corpus: str, folder: Location | None = None, progress: Progress = silent) -> Path:
+    """Fetch a public corpus, such as corel5k, and return its folder for `build`."""
+    from lexiview.sources import download as downloads
+
+    return downloads.download(corpus, _path(folder), progress)
+
+
+def _request(project: Project, out: Location, format: str, options: dict[str, Any]) -> Request:
     overwrite, words = options.pop("overwrite", False), listed_words(options.pop("words", ()))
     run_lengths = options.pop("run_lengths", False)
-    choices = *label_choices(options), Filter(**options)
+    choices = *label_choices(options, project.dataset), Filter(**options)
     return Request(Path(out), format, *choices, overwrite, words, run_lengths=run_lengths)
 
 
@@ -207,10 +248,6 @@ def _recipe(path: Path | None, given: dict[str, Any]) -> Recipe:
         # Other regions have other usual descriptors.
         current = replace(current, descriptors=None)
     return replace(current or Recipe(), **given).resolved()
-
-
-def _names(models: str | Sequence[str]) -> Sequence[str]:
-    return [models] if isinstance(models, str) else models
 
 
 def _path(location: Location | None) -> Path | None:

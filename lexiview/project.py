@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,14 @@ from lexiview.document.vocabulary import checked_name
 from lexiview.errors import LexiViewError
 from lexiview.models.data import Images
 from lexiview.models.interface import Model, Settings
+from lexiview.models.own import table_model
 from lexiview.pipeline import outlines
 from lexiview.pipeline.dataset import Dataset, read_project
 from lexiview.pipeline.editor import Editor
 from lexiview.pipeline.filters import Filter, select
 from lexiview.pipeline.fitting import fit
 from lexiview.pipeline.labels import LabelOptions, Labels
+from lexiview.pipeline.model_files import AnyModel, model_name
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.quality import Quality, estimate_quality
 from lexiview.pipeline.runs import DEFAULT_MODEL, Run, parse_run
@@ -33,14 +36,14 @@ from lexiview.progress import Progress, silent
 from lexiview.store.database import ProjectFile
 
 
-def label_choices(options: dict[str, Any]) -> tuple[Settings, LabelOptions]:
+def label_choices(options: dict[str, Any], dataset: Dataset) -> tuple[Settings, LabelOptions]:
     """Takes the keyword options that choose a model and its labels out of `options`."""
 
     def taken(kind: Any) -> dict[str, Any]:
         return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
 
     settings = taken(Settings)
-    model = settings.pop("model", None) or DEFAULT_MODEL
+    model = model_name(settings.pop("model", None) or DEFAULT_MODEL, dataset.training)
     return Settings(model, **settings), LabelOptions(**taken(LabelOptions))
 
 
@@ -58,6 +61,19 @@ class Project:
 
     def __repr__(self) -> str:
         return f"<Project {self.path.stem}: {len(self):,} images, {len(self.words):,} words>"
+
+    def _repr_html_(self) -> str:
+        dataset = self.dataset
+        facts = {
+            "Images": f"{len(self):,}, with {len(self.test_rows):,} to test on",
+            "Words": f"{len(self.words):,}: {', '.join(self.words[:8])}"
+            + "…" * (len(self.words) > 8),
+            "Blobs": f"{dataset.analysis.blob_count:,}, in the analysis '{dataset.analysis.name}'",
+        }
+        rows = "".join(
+            f"<tr><th>{key}</th><td>{escape(text)}</td></tr>" for key, text in facts.items()
+        )
+        return f"<b>{escape(dataset.name)}</b><table>{rows}</table>"
 
     @property
     def dataset(self) -> Dataset:
@@ -137,7 +153,7 @@ class Project:
 
     def fit(
         self,
-        model: str = "rtm",
+        model: AnyModel = "rtm",
         alpha: float | None = None,
         iterations: int = Settings.iterations,
         unlabelled: float | None = None,
@@ -146,8 +162,15 @@ class Project:
         hold_out: bool = False,
     ) -> Model:
         """Train a model. With `hold_out`, it leaves out `test_rows` even if no split was given."""
-        dataset, settings = self.current()[0], Settings(model, alpha, iterations, unlabelled)
+        dataset = self.current()[0]
+        settings = Settings(model_name(model, dataset.training), alpha, iterations, unlabelled)
         return fit(dataset.scoring if hold_out else dataset, settings, progress)
+
+    def from_table(self, table: ArrayLike, name: str = "mine") -> Model:
+        """A model from any words × blobs scores. A DataFrame's rows may be named by their words."""
+        index = getattr(table, "index", None)
+        named = isinstance(index, Iterable) and all(isinstance(word, str) for word in index)
+        return table_model(table, self.current()[0].training, name, [*index] if named else None)  # type: ignore[misc]
 
     def labels(self, image: int, **options: Any) -> PixelLabels:
         """Each pixel's word and object. `options` choose the model as in `export_set`."""
@@ -155,7 +178,7 @@ class Project:
         return self.final_labels(**options).finish(np.array([image])).segmentation(image).pixels()
 
     def final_labels(self, progress: Progress = silent, **options: Any) -> Labels:
-        settings, label_options = label_choices(options)
+        settings, label_options = label_choices(options, self.dataset)
         if options:
             raise TypeError(f"There is no option '{next(iter(options))}'.")
         dataset, document = self.current()

@@ -13,6 +13,7 @@ from lexiview.cli.options import (
     FILTERS,
     LABELS,
     PHOTO_WORK,
+    PRINTING,
     READING,
     RECIPE,
     TRAINING,
@@ -152,6 +153,9 @@ def evaluate(
     paper: Annotated[
         bool, Option("--paper", help="Average over the words that any of the models gets right.")
     ] = False,
+    seeds: Annotated[
+        int | None, Option(metavar="N", help="Repeat over N codebooks: means, spreads and tests.")
+    ] = None,
     figures: Annotated[
         Path | None, Option(metavar="OUT", help="Also write the comparison's plots there.")
     ] = None,
@@ -163,15 +167,27 @@ def evaluate(
     from lexiview.cli.console import print_sheet, reporting, tell
     from lexiview.export.destination import check_destination
     from lexiview.models.interface import Settings
+    from lexiview.pipeline.model_files import model_names
     from lexiview.pipeline.results import Results
     from lexiview.pipeline.runs import parse_runs
+    from lexiview.pipeline.seeds import Repeats
     from lexiview.render import sheets
 
     dataset, intervals = lexiview.load(path, analysis).dataset, intervals or baseline is not None
+    runs = parse_runs(dataset, model_names(models or (), dataset.training), Settings(**options))
+    if seeds is not None:
+        if paper or figures:
+            raise lexiview.LexiViewError("--seeds goes with neither --paper nor --figures.")
+        with reporting() as progress:
+            repeats = Repeats.of(dataset, runs, seeds, baseline, progress)
+        if as_json:
+            print(json.dumps(repeats.figures(), indent=2))
+        else:
+            print_sheet(sheets.repeats(repeats), format)
+        return
     with reporting() as progress:
         if figures:
             check_destination(figures, overwrite)
-        runs = parse_runs(dataset, models or (), Settings(**options))
         results = Results.of(dataset, runs, baseline, progress)
         if figures:
             from lexiview.export.figures import save_results
@@ -214,7 +230,7 @@ def annotate(
 
 
 @app.command()
-@taking(TRAINING)
+@taking(TRAINING, PRINTING)
 def figures(
     path: ProjectFile,
     out: Out,

@@ -14,7 +14,7 @@ Command = Callable[..., None]
 Group = dict[str, Any]
 """Each option's annotation, by its name as a keyword of the Python interface."""
 
-_MODELS = "such as tm, ntm, rtm, cmrm, continuous, borrow, tm+cooc or rtm:alpha=1500"
+_MODELS = "such as tm, ntm, rtm, cmrm, continuous, borrow, tm+cooc, rtm:alpha=1500 or mine.py"
 
 ProjectFile = Annotated[Path, Argument(metavar="PROJECT", help="A .lexiview file.")]
 Out = Annotated[Path, Argument(metavar="OUT", help="The folder to write into.")]
@@ -79,6 +79,11 @@ TRAINING = {
     "iterations": valued(int, "N", "Of EM. Default: 100."),
     "unlabelled": valued(float, "0..1", "How readily regions get no word. Default: judged."),
 }
+PRINTING = {
+    "width": valued(float, "INCHES", "Of each plot. Default: 6.5."),
+    "font_size": valued(float, "POINTS", "Default: 8."),
+    "title": Annotated[bool | None, Option("--title/--no-title", help="Default: with titles.")],
+}
 LABELS = {
     "model": valued(str, "NAME", f"A name {_MODELS}. Default: the best; rtm for table or --alpha."),
     **TRAINING,
@@ -98,7 +103,7 @@ FILTERS = {
     "differs": flag("--differs", "Only images with a region that TM labels otherwise."),
     "review": valued(str, "WHICH", "reviewed, unreviewed, corrected, conflicting or excluded."),
     "search": valued(str, "WORDS", "Order the images by these words' scores."),
-    "sort": valued(str, "ORDER", "source (the default), score, confidence, area or useful."),
+    "sort": valued(str, "ORDER", "source (the default), score, confidence, area, error or useful."),
 }
 
 

@@ -27,6 +27,21 @@ class Holdout:
     """Those with a true mask."""
     truth: Truth | None
 
+    @property
+    def few_words(self) -> bool:
+        """Whether five words are half of them all, so that recall and precision say little."""
+        return int(self.keywords.shape[1]) <= 2 * ANNOTATION_LENGTH
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The part of an evaluation that is quick enough for every step of the slider."""
+
+    words: WordMetrics
+    regions: RegionMetrics | None
+    figures: dict[str, float]
+    """As in `Evaluation`, with mAP only where there are few words."""
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
@@ -53,11 +68,7 @@ class Evaluation:
             "map": self.mean_average_precision,
             "words": summary.words,
         }
-        if self.regions:
-            figures["pixel_accuracy"] = self.regions.pixel_accuracy
-            figures["class_accuracy"] = self.regions.class_accuracy
-            figures["miou"] = self.regions.miou
-        return figures
+        return figures | (self.regions.figures if self.regions else {})
 
 
 def annotate(model: Model, images: Images, progress: Progress = silent) -> tuple[Ints, Floats]:
@@ -82,12 +93,20 @@ def word_scores(model: Model, images: Images, words: Ints, progress: Progress = 
 
 
 def word_metrics(model: Model, holdout: Holdout, progress: Progress = silent) -> WordMetrics:
-    """The quick part of `evaluate`: everything that the five best words decide."""
+    """Everything that the five best words decide."""
     best = annotate(model, holdout.images, progress)[0]
     # A word that only people's examples taught is no keyword, so it cannot be scored.
     return WordMetrics.of(
         np.where(best < holdout.keywords.shape[1], best, UNLABELLED), holdout.keywords
     )
+
+
+def quick_scores(model: Model, holdout: Holdout, labels_regions: bool) -> Scores:
+    if holdout.few_words:
+        whole = evaluate(model, holdout, labels_regions)
+        return Scores(whole.words, whole.regions, whole.figures())
+    words, regions = word_metrics(model, holdout), _regions(model, holdout, labels_regions)
+    return Scores(words, regions, vars(words.summary()) | (regions.figures if regions else {}))
 
 
 def evaluate(
@@ -107,11 +126,13 @@ def evaluate(
             average[word] = curve.mean()
             found = np.maximum(np.ceil(RECALL_LEVELS * len(curve) - 1e-9).astype(int), 1)
             at_recall[word] = np.maximum.accumulate(curve[::-1])[::-1][found - 1]
-    regions = None
-    if labels_regions and holdout.truth:
-        labels = model.label_regions(holdout.masked).words
-        regions = score_regions(labels, model.words, holdout.truth)
-    return Evaluation(metrics, average, at_recall, regions)
+    return Evaluation(metrics, average, at_recall, _regions(model, holdout, labels_regions))
+
+
+def _regions(model: Model, holdout: Holdout, labels_regions: bool) -> RegionMetrics | None:
+    if not labels_regions or not holdout.truth:
+        return None
+    return score_regions(model.label_regions(holdout.masked).words, model.words, holdout.truth)
 
 
 def _chunk_size(model: Model) -> int:

@@ -18,7 +18,7 @@ from lexiview.explorer.outliner import Outliner
 from lexiview.explorer.predictions import Predictions
 from lexiview.explorer.saved_state import Choices
 from lexiview.explorer.state import Frame, Selection
-from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
+from lexiview.models.catalogue import TRANSLATION_MODELS, kind_of
 from lexiview.models.interface import Settings
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.editor import Change, Editor
@@ -150,6 +150,8 @@ class Explorer:
 
     @property
     def blob(self) -> int | None:
+        if self.selection.blob is not None:
+            return self.selection.blob
         region = self.selection.region
         blobs = [] if region is None else self.dataset.analysis.blobs[region].tolist()
         return next((blob for blob in blobs if blob >= 0), None)
@@ -157,7 +159,8 @@ class Explorer:
     def settings_for(self, model: str) -> Settings:
         """Another model's settings, to go with the frame's."""
         shown = self.shown.prediction
-        settings = replace(self.choices.settings, model=model)
+        own = shown.settings.parameter if model == shown.settings.model else None
+        settings = replace(self.choices.settings, model=model, parameter=own)
         if shown.settings.alpha is not None:
             settings = replace(settings, alpha=shown.settings.alpha)
         if shown.kind.iterates:
@@ -207,7 +210,7 @@ class Explorer:
 
     def set_alpha(self, alpha: float) -> None:
         model = self.choices.settings.model
-        self.set_model(model=model if base_name(model) == "rtm" else "rtm", alpha=alpha)
+        self.set_model(model=model if kind_of(model).parameter == "alpha" else "rtm", alpha=alpha)
 
     def set_options(self, **changes: Any) -> None:
         self.choose(options=replace(self.choices.options, **changes))
@@ -238,11 +241,13 @@ class Explorer:
         self._go_to_first = False
         self.choose(selection=Selection(image, None, self.selection.word))
 
-    def select_region(self, region: int | None, word: str | None = None) -> None:
+    def select_region(
+        self, region: int | None, word: str | None = None, blob: int | None = None
+    ) -> None:
         """With a `word`, the views explain that word for the region, whatever its label."""
         self._go_to_first = False
         image = self.selection.image if region is None else int(self.dataset.images.owners[region])
-        self.choose(selection=Selection(image, region, word))
+        self.choose(selection=Selection(image, region, word, blob))
 
     def select_word(self, word: str) -> None:
         """Lights the word's regions, and shows the images that have it."""

@@ -51,6 +51,13 @@ def photo(
     return picture
 
 
+def photo_in(explorer: Explorer, dataset: Dataset, image: int, side: int) -> Picture | None:
+    """With the regions of another analysis."""
+    key = dataset.analysis.name, image, side, (mask := explorer.shown.labels.mask(image))
+    work = partial(_picture, dataset, image, mask, side, None)
+    return explorer.photos.get(("photo in", key[0]), key, work, 10 * side**2)
+
+
 def true_mask(explorer: Explorer, image: int, side: int) -> Picture | None:
     """A picture whose pieces are the classes of the true mask."""
     work = partial(_true_mask, explorer.dataset, image, side)

@@ -47,7 +47,7 @@ class Predictions:
         """For resolved settings, with its metrics and region labels computed. Call on a worker."""
         prediction = self.ready(settings) or self._fit(settings, progress)
         if scored:
-            _ = prediction.metrics
+            _ = prediction.scores
         prediction.regions(aligned, progress)
         if model := prediction.table_model:
             _ = model.dominant_blobs

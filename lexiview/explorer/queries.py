@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from lexiview.arrays import Floats, Ints
+from lexiview.evaluation import sweeps
 from lexiview.evaluation.holdout import Evaluation
 from lexiview.explorer.explorer import Explorer
 from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
@@ -36,6 +37,18 @@ def sweep(explorer: Explorer) -> Sweep | None:
         return Sweep.of(predictions.dataset, rtm, predict, progress, every)
 
     return explorer.slow.get("sweep", ("sweep", rtm), work, 70 * predictions.cells // every)
+
+
+def favoured_alpha(explorer: Explorer, wanted: bool = True) -> float | None:
+    """Unless it is `wanted`, only if it is known already."""
+    dataset, rtm = explorer.dataset, replace(explorer.settings_for("rtm"), alpha=0)
+
+    def work(progress: Progress) -> float | None:
+        training, few_words = dataset.scoring.training, dataset.holdout.few_words
+        return sweeps.favoured_alpha(training, rtm, few_words, progress)
+
+    key = "favoured", rtm.iterations
+    return explorer.slow.get("favoured", key, work) if wanted else explorer.slow.peek(key)
 
 
 def course(explorer: Explorer, run: Run | None = None) -> Course | None:

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 
 from lexiview.errors import LexiViewError
-from lexiview.explorer.state import Display, Selection
+from lexiview.explorer.state import TRUE_MASK, Display, Selection
 from lexiview.models import catalogue
 from lexiview.models.interface import Settings
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.filters import Filter
 from lexiview.pipeline.labels import LabelOptions
-from lexiview.pipeline.runs import Run
+from lexiview.pipeline.runs import Run, parse_runs
 from lexiview.store.database import write_meta
 
 
@@ -26,6 +26,8 @@ class Choices:
     selection: Selection = field(default_factory=Selection)
     pinned: tuple[Run, ...] | None = None
     """The runs in the results view, once the user has chosen any."""
+    mistake: tuple[str, str] | None = None
+    """The true class and the label that the errors view lists."""
     task: str = "explore"
     queue: Filter = field(default_factory=lambda: Filter(sort="useful"))
     """The Label task's own filter."""
@@ -66,26 +68,36 @@ def recall(dataset: Dataset) -> Choices:
     if not view:
         return Choices(selection=start, task="label" if dataset.has_photos else "explore")
     settings, saved = Settings(**view["settings"]), view["selection"]
-    beside = tuple(name for name in view["display"]["beside"] if _usable(dataset, name))
+    beside = tuple(name for name in view["display"]["beside"] if _fits_beside(dataset, name))
     if saved["image"] in dataset.names:
         image, region = dataset.names.index(saved["image"]), saved["region"]
         first, last = dataset.analysis.starts[image : image + 2].tolist()
         same = view["analysis"] == dataset.analysis.name and region in range(last - first)
         start = Selection(image, first + region if same else None, saved["word"])
     return Choices(
-        settings if _usable(dataset, settings.model) else replace(settings, model="rtm"),
+        settings
+        if not catalogue.obstacle(settings.model, dataset.training)
+        else replace(settings, model="rtm"),
         LabelOptions(**view["options"]),
         Filter(**view["filter"]),
         Display(**view["display"] | {"beside": beside}),
         start,
         view["pinned"]
-        and tuple(Run(r["analysis"], Settings(**r["settings"])) for r in view["pinned"]),
+        and tuple(
+            Run(r["analysis"], Settings(**r["settings"]), r.get("seed")) for r in view["pinned"]
+        ),
         **{name: view[name] for name in ("task", "tool", "brush", "active_word") if name in view},
         dismissed=tuple(view.get("dismissed", ())),
     )
 
 
-def _usable(dataset: Dataset, name: str) -> bool:
-    if catalogue.base_name(name) not in catalogue.KINDS:
+def _fits_beside(dataset: Dataset, name: str) -> bool:
+    if name == TRUE_MASK:
         return bool(dataset.classes)
-    return catalogue.obstacle(name, dataset.training) is None
+    try:
+        return all(
+            run.analysis in dataset.analyses
+            for run in parse_runs(dataset, [name], Settings()).values()
+        )
+    except LexiViewError:
+        return False

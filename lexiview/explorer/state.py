@@ -22,6 +22,8 @@ class Selection:
     """Numbered through the whole project. Always one of the image's."""
     word: str | None = None
     """A word chosen for itself. While there is none, the region's label is the selected word."""
+    blob: int | None = None
+    """A blob chosen for itself, whose page then takes the photo's place."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,11 @@ class Display:
     """fill, outline or off."""
     opacity: float = 0.4
     colour_by: str = "word"
-    """word, blob, confidence, or heat for the selected word's heat map."""
+    """word, blob, confidence, error, or heat for the selected word's heat map."""
     beside: tuple[str, ...] = ()
-    """Up to three models, or TRUE_MASK, shown beside the model in force."""
+    """Shown beside the model in force: up to three models, `Run.name`s, or TRUE_MASK."""
+    differences: bool = True
+    """Whether their regions are dimmed where they agree with it."""
 
     @property
     def fill(self) -> float:

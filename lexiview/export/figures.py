@@ -1,14 +1,17 @@
 """The papers' figures and tables for a project, as a folder of PDF, SVG, PNG and CSV files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from lexiview.caching import cached_property
 from lexiview.document.document import Document
 from lexiview.document.vocabulary import Vocabulary
+from lexiview.evaluation.confusion import Confusion
+from lexiview.evaluation.regions import REGION_METRICS
 from lexiview.export.destination import Draft, Report, check_destination, drafting
 from lexiview.export.item import Item
 from lexiview.export.job import Credit, write_credits
@@ -22,16 +25,79 @@ from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import LabelOptions, Labels
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Results, Sweep, courses
-from lexiview.pipeline.runs import parse_runs
+from lexiview.pipeline.runs import Run, parse_runs
 from lexiview.progress import Progress, silent
-from lexiview.render import plots, sheets
-from lexiview.render.charts import Chart
+from lexiview.render import plots, sheets, sweep_plots
+from lexiview.render.charts import Chart, Layout
 from lexiview.render.painting import FILL
 from lexiview.render.saving import PICTURE_SUFFIXES, save_chart, save_overlay
 from lexiview.render.tints import Pieces, shown_size, word_tints
 
 _OVERLAYS = 3
 _OVERLAY_SIDE = 900
+_CLASSES = 24
+
+
+Charts = dict[str, Callable[[], Chart]]
+"""By file name. Each is computed when it is called."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """Figures 1 to 5 show TM, NTM and RTM. Tables, curves and overlays compare `models`."""
+
+    dataset: Dataset
+    vocabulary: Vocabulary
+    models: Sequence[str]
+    settings: Settings
+    progress: Progress
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        return parse_runs(self.dataset, self.models, self.settings)
+
+    @cached_property
+    def results(self) -> Results:
+        return Results.of(self.dataset, self.runs, progress=self.progress)
+
+    @cached_property
+    def predictions(self) -> dict[str, Prediction]:
+        return {name: run.held_out(self.dataset, self.progress) for name, run in self.runs.items()}
+
+    def charts(self) -> Charts:
+        dataset, progress, vocabulary = self.dataset, self.progress, self.vocabulary
+        tm, _, rtm = trio = [
+            Prediction.of(dataset, replace(self.settings, model=model), progress)
+            for model in TRANSLATION_MODELS
+        ]
+        alpha, words = rtm.settings.alpha, plots.random_words(trio, seed=0)
+        predict, images = partial(Prediction.of, dataset), sheets.example_images(dataset)
+        sweep = cache(lambda: Sweep.of(dataset, rtm.settings, predict, progress))
+        blob, regions = _telling_blob(tm, rtm), rtm.scores.regions
+        charts: Charts = {
+            "figure-1-word-frequency": lambda: plots.word_frequency(tm),
+            "figure-2-dominant-blobs": lambda: plots.dominant_blobs([tm]),
+            "figure-3-precision": lambda: plots.per_word(trio, words, "precision"),
+            "figure-3-recall": lambda: plots.per_word(trio, words, "recall"),
+            "figure-4-dominant-blobs": lambda: plots.dominant_blobs(trio),
+            "figure-5-alpha": lambda: sweep_plots.figure_5(sweep(), alpha),
+            "alpha-by-word": lambda: sweep_plots.alpha_effect(
+                sweep(), "iou" if regions else "f1", rtm.scores, alpha or 0
+            ),
+            "blob-over-alpha": lambda: plots.blob_over_alpha(sweep(), vocabulary, blob, alpha),
+            "translation-table": lambda: plots.heat_map(rtm),
+            "words": lambda: sheets.word_table(rtm, rtm.evaluate(progress).average_precision),
+            "table-1-models": lambda: sheets.paper_results(self.results),
+            "table-2-examples": lambda: sheets.examples([*self.predictions.values()], images),
+        }
+        if regions:
+            charts["regions-over-alpha"] = lambda: sweep_plots.headline(
+                sweep(), REGION_METRICS[::-1], alpha
+            )
+            charts["confusion"] = lambda: plots.confusion_matrix(
+                *Confusion(regions).matrix(_CLASSES), rtm.caption
+            )
+        return charts | _result_charts(self.runs, lambda: self.results, progress)
 
 
 def save_figures(
@@ -42,25 +108,14 @@ def save_figures(
     settings: Settings,
     overwrite: bool = False,
     progress: Progress = silent,
+    layout: Layout | None = None,
 ) -> Report:
-    """Figures 1 to 5 show TM, NTM and RTM. Tables, curves and overlays compare `models`."""
     check_destination(out, overwrite)
-    results = Results.of(dataset, parse_runs(dataset, models, settings), progress=progress)
-    predictions = [run.predict(dataset.scoring, progress) for run in results.runs.values()]
-    images = sheets.example_images(dataset)
-    # Table 1's figures depend on which models are in it, so by default it has the paper's own.
-    papers = [p for p in predictions if p.settings.model in (*TRANSLATION_MODELS, "cmrm")]
-    charts = {
-        **_translation_charts(dataset, vocabulary, settings, progress),
-        "table-1-models": sheets.paper_results(results) if models else sheets.paper_table(papers),
-        "table-2-examples": sheets.examples(predictions, images),
-        **_result_charts(results, progress),
-    }
-    shown = images[:_OVERLAYS] if dataset.has_photos else []
-    with drafting(out, overwrite, _record(results), progress) as draft:
-        named = dict(zip(results.runs, predictions, strict=True))
-        _save_overlays(draft, named, vocabulary, shown, progress)
-        _save_charts(draft, charts, progress)
+    figures = Figures(dataset, vocabulary, models, settings, progress)
+    shown = sheets.example_images(dataset)[:_OVERLAYS] if dataset.has_photos else []
+    with drafting(out, overwrite, _record(figures.results), progress) as draft:
+        _save_overlays(draft, figures.predictions, vocabulary, shown, progress)
+        _save_charts(draft, charts := figures.charts(), layout or Layout(), progress)
     return Report(draft.out, len(shown), draft.notes, f"{len(charts)} figures and tables")
 
 
@@ -69,7 +124,8 @@ def save_results(
 ) -> Report:
     """Just the table and plots that compare the runs."""
     with drafting(out, overwrite, _record(results), progress) as draft:
-        _save_charts(draft, _result_charts(results, progress), progress)
+        charts = _result_charts(results.runs, lambda: results, progress)
+        _save_charts(draft, charts, Layout(), progress)
     return Report(draft.out, 0, draft.notes, "the plots")
 
 
@@ -78,43 +134,25 @@ def _record(results: Results) -> dict[str, object]:
     return {"format": "figures", **origin(results.dataset), "runs": runs}
 
 
-def _result_charts(results: Results, progress: Progress) -> dict[str, Chart]:
-    """By file name: the table with its intervals, and Virga and Duygulu's plots."""
-    charts: dict[str, Chart] = {
-        "results": sheets.results(results),
-        "ten-best-words": plots.best_words(results.dataset.words, results.series()),
-        "recall-precision": plots.recall_precision(results.series()),
-    }
-    runs = list(results.runs.values())
-    found = courses(runs, lambda run: run.course(results.dataset, progress))
+def _result_charts(
+    named: Mapping[str, Run], results: Callable[[], Results], progress: Progress
+) -> Charts:
+    """The table with its intervals, and Virga and Duygulu's plots."""
+    runs = list(named.values())
+    found = cache(lambda: courses(runs, lambda run: run.course(results().dataset, progress)))
     counts = {run.settings.iterations for run in runs if run.follows_em()}
-    for metric in ("map", "n_plus", "f1", "objective") if found else ():
-        name = f"{metric.replace('_', '-')}-by-iteration"
-        charts[name] = plots.convergence(found, metric, min(counts) if len(counts) == 1 else None)
-    return charts
 
+    def by_iteration(metric: str) -> Chart:
+        return plots.convergence(found(), metric, min(counts) if len(counts) == 1 else None)
 
-def _translation_charts(
-    dataset: Dataset, vocabulary: Vocabulary, shared: Settings, progress: Progress
-) -> dict[str, Chart]:
-    trio = [Prediction.of(dataset, replace(shared, model=m), progress) for m in TRANSLATION_MODELS]
-    tm, _, rtm = trio
-    alpha, words = rtm.settings.alpha, plots.random_words(trio, seed=0)
-    sweep = Sweep.of(dataset, rtm.settings, partial(Prediction.of, dataset), progress)
-    precision = rtm.evaluate(progress).average_precision
-    return {
-        "figure-1-word-frequency": plots.word_frequency(tm),
-        "figure-2-dominant-blobs": plots.dominant_blobs([tm]),
-        **{f"figure-3-{m}": plots.per_word(trio, words, m) for m in ("precision", "recall")},
-        "figure-4-dominant-blobs": plots.dominant_blobs(trio),
-        **{
-            f"figure-5-{m.replace('_', '-')}": plots.alpha_sweep(sweep, m, alpha)
-            for m in ("precision", "recall", "n_plus")
-        },
-        "blob-over-alpha": plots.blob_over_alpha(sweep, vocabulary, _telling_blob(tm, rtm), alpha),
-        "translation-table": plots.heat_map(rtm),
-        "words": sheets.word_table(rtm, precision),
+    charts: Charts = {
+        "results": lambda: sheets.results(results()),
+        "ten-best-words": lambda: plots.best_words(results().dataset.words, results().series()),
+        "recall-precision": lambda: plots.recall_precision(results().series()),
     }
+    for metric in ("map", "n_plus", "f1", "objective") if counts else ():
+        charts[f"{metric.replace('_', '-')}-by-iteration"] = partial(by_iteration, metric)
+    return charts
 
 
 def _telling_blob(tm: Prediction, rtm: Prediction) -> int:
@@ -124,11 +162,12 @@ def _telling_blob(tm: Prediction, rtm: Prediction) -> int:
     return int(np.lexsort((tm.dataset.training.images.blob_counts.sum(axis=0), changed))[-1])
 
 
-def _save_charts(draft: Draft, charts: Mapping[str, Chart], progress: Progress) -> None:
-    for done, (name, chart) in enumerate(charts.items()):
+def _save_charts(draft: Draft, charts: Charts, layout: Layout, progress: Progress) -> None:
+    for done, (name, compute) in enumerate(charts.items()):
+        chart = compute()
         for suffix in (*PICTURE_SUFFIXES, ".csv"):
             progress("Drawing", done, len(charts))
-            save_chart(chart, draft.path(name + suffix))
+            save_chart(chart, draft.path(name + suffix), layout)
 
 
 def _save_overlays(

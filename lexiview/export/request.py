@@ -52,7 +52,7 @@ class Request:
 
         run = self._checked(dataset)
         with TemporaryDirectory(prefix="lexiview-") as folder:
-            teacher = dataset.on(run.analysis)
+            teacher = run.on(dataset, progress)
             new = new_photos(teacher, photos, Path(folder), weights, cluster, progress)
             report = self._write(new, Document(new.listing, document.vocabulary, {}), run, progress)
         report.notes.extend(f"Skipped {item.name}: {item.reason}" for item in new.skipped)

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from lexiview.gui.libraries import advice, missing_libraries
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QObject
+
+    from lexiview.models.interface import Settings
 
 _SECONDS_TO_WIND_DOWN = 1.5
 _YOUNG_OBJECTS = 5000
@@ -24,11 +27,13 @@ def has_display() -> bool:
 
 
 def run(path: Path | None) -> int:
-    """Show the window on a project, a source or the sample, until it is closed."""
+    """Show the window on a project, a source or the sample, until it is closed.
+
+    With no path, someone who has projects of their own is offered those.
+    """
     if path is not None and not path.exists():
         raise LexiViewError(f"{path}: no such file or folder.")
-    if os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb" and (missing := missing_libraries()):
-        raise LexiViewError(advice(missing))
+    _need_libraries()
     gc.disable()
     from PySide6.QtWidgets import QApplication
 
@@ -39,7 +44,8 @@ def run(path: Path | None) -> int:
     keep_responsive(window)
     sys.excepthook = lambda _, error, __: window.banner.show_error(error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    window.open(path)
+    if path or not window.welcome.recent:
+        window.open(path)
     window.show()
     status = application.exec()
     if not window.join(_SECONDS_TO_WIND_DOWN):
@@ -48,6 +54,46 @@ def run(path: Path | None) -> int:
         sys.stdout.flush()
         os._exit(status)
     return status
+
+
+def visit(path: Path, analysis: str, settings: "Settings | None") -> None:
+    """The same from a notebook or a script, which gets its interpreter back as it was."""
+    if not has_display():
+        raise LexiViewError("There is no display to open a window on.")
+    _need_libraries()
+    from PySide6.QtCore import QEvent, QEventLoop
+    from PySide6.QtWidgets import QApplication
+
+    from lexiview.explorer.opened import Opened
+    from lexiview.gui.window import Window
+
+    opened, interval = Opened.of(path, analysis), sys.getswitchinterval()
+    if settings:
+        opened = replace(opened, choices=replace(opened.choices, settings=settings, task="explore"))
+    application = QApplication.instance() or QApplication(["LexiView"])
+    window, collects = Window(), gc.isenabled()
+    try:
+        keep_responsive(window)
+        window.opener.show(opened)
+        window.show()
+        while window.isVisible():
+            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    finally:
+        if window.isVisible():
+            window.close()
+        window.join(_SECONDS_TO_WIND_DOWN)
+        application.processEvents()
+        window.deleteLater()
+        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        sys.setswitchinterval(interval)
+        gc.unfreeze()
+        if collects:
+            gc.enable()
+
+
+def _need_libraries() -> None:
+    if os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb" and (missing := missing_libraries()):
+        raise LexiViewError(advice(missing))
 
 
 def keep_responsive(owner: "QObject") -> None:

@@ -3,30 +3,58 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFrame, QMenu, QSpinBox, QToolButton
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QMenu, QToolButton
 
 from lexiview.evaluation.sweeps import alpha_stops
+from lexiview.explorer import queries
 from lexiview.explorer.explorer import Explorer
-from lexiview.gui.widgets.controls import Choice, Slider, button, label, row, set_role
+from lexiview.gui import theme
+from lexiview.gui.widgets.controls import (
+    Choice,
+    Slider,
+    button,
+    label,
+    menu_text,
+    row,
+    set_role,
+    tooltip,
+)
+from lexiview.gui.widgets.numbers import NumberBox
 from lexiview.gui.widgets.scoreboard import Scoreboard
-from lexiview.models import catalogue
+from lexiview.models import catalogue, own
+from lexiview.models.interface import Settings
 
-_ANALYSES = {"dinov2": "DINOv2 features", "classic": "Classic features"}
+_ANALYSES = {"dinov2": "DINOv2", "classic": "Classic"}
 
 
-class _AlphaBox(QDoubleSpinBox):
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.10g}"
+class _MarkedSlider(Slider):
+    mark: int | None = None
+
+    def show_mark(self, mark: int | None, tip: str) -> None:
+        self.setToolTip(tooltip(tip))
+        if mark != self.mark:
+            self.mark = mark
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.mark is not None:
+            x, y = 9 + self.mark / self.maximum() * (self.width() - 18), self.height()
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(theme.current().good))
+                painter.drawPolygon([QPointF(x, y - 7), QPointF(x - 5, y), QPointF(x + 5, y)])
 
 
 class Toolbar(QFrame):
     def __init__(
-        self, explorer: Explorer, play: QAction, open_analysis: Callable[[str], None]
+        self, explorer: Explorer, play: QAction, load: QAction, open_analysis: Callable[[str], None]
     ) -> None:
         super().__init__()
-        self._explorer = explorer
+        self._explorer, self._load = explorer, load
         self.models = {}
         for name in catalogue.TRANSLATION_MODELS:
             kind = catalogue.KINDS[name]
@@ -41,29 +69,17 @@ class Toolbar(QFrame):
             widget.setCheckable(True)
             widget.setProperty("role", "model")
 
-        self._stops = alpha_stops(1)
-        self.slider = Slider(
-            len(self._stops) - 1,
-            lambda stop: explorer.set_alpha(self._stops[stop]),
-            "α, the strength of RTM's prior",
-        )
+        self._stops, self._value = alpha_stops(1), 1.0
+        self.parameter = label("α", "title")
+        self.slider = _MarkedSlider(len(self._stops) - 1, lambda n: self._set(self._stops[n]), "α")
         self.slider.setMinimumWidth(110)
-        self.slider.sliderPressed.connect(
-            lambda: explorer.set_alpha(self._stops[self.slider.value()])
-        )
-        self.alpha, self.iterations = _AlphaBox(), QSpinBox()
-        self.alpha.setRange(0, catalogue.MAX_ALPHA)
-        self.alpha.setDecimals(6)
-        self.alpha.setLocale(QLocale.c())
+        self.slider.setFixedHeight(34)
+        self.slider.sliderPressed.connect(lambda: self._set(self._stops[self.slider.value()]))
+        self.alpha = NumberBox("α", False, self._set, explorer.failed)
         self.alpha.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-        self.alpha.valueChanged.connect(explorer.set_alpha)
-        self.iterations.setRange(0, catalogue.MAX_ITERATIONS)
-        self.iterations.valueChanged.connect(lambda count: explorer.set_model(iterations=count))
-        for box, name in ((self.alpha, "α"), (self.iterations, "Iterations")):
-            box.setKeyboardTracking(False)
-            box.setAccessibleName(name)
-            box.setAlignment(Qt.AlignmentFlag.AlignRight)
-            box.lineEdit().returnPressed.connect(box.clearFocus)
+        self.iterations = NumberBox(
+            "Iterations", True, lambda n: explorer.set_model(iterations=int(n)), explorer.failed
+        )
         self.play = QToolButton()
         self.play.setDefaultAction(play)
         self.play.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -71,7 +87,7 @@ class Toolbar(QFrame):
         self.scores = Scoreboard()
         details = row(label("Iterations", "muted"), self.iterations, self.play, spacing=5)
         layout = row(
-            row(*self.models.values(), self.more, spacing=3), label("α", "title"), self.slider,
+            row(*self.models.values(), self.more, spacing=3), self.parameter, self.slider,
             self.alpha, details, self.analysis, None, self.scores,
             spacing=11,
         )  # fmt: skip
@@ -79,21 +95,28 @@ class Toolbar(QFrame):
         self.slider.setMaximumWidth(560)
         self.setLayout(layout)
 
-    def step_alpha(self, step: int) -> None:
-        self._explorer.set_alpha(
-            self._stops[max(0, min(self._nearest_stop() + step, len(self._stops) - 1))]
-        )
+    def _own_parameter(self) -> str:
+        """That of the user's model, if the slider is for it and not for α."""
+        name = catalogue.kind_of(self._explorer.choices.settings.model).parameter
+        return "" if name == "alpha" else name
 
-    def _nearest_stop(self) -> int:
-        return min(
-            range(len(self._stops)), key=lambda n: abs(self._stops[n] - self._explorer.alpha)
-        )
+    def _set(self, value: float) -> None:
+        if self._own_parameter():
+            self._explorer.set_model(parameter=value)
+        else:
+            self._explorer.set_alpha(value)
+
+    def step_alpha(self, step: int) -> None:
+        self._set(self._stops[max(0, min(self._stop(self._value) + step, len(self._stops) - 1))])
+
+    def _stop(self, value: float) -> int:
+        return min(range(len(self._stops)), key=lambda n: abs(self._stops[n] - value))
 
     def refresh(self) -> None:
         explorer = self._explorer
         self.setEnabled(explorer.frame is not None)
         if explorer.frame is None:
-            self.scores.show_scores(None, None)
+            self.scores.show_scores((), {}, {})
             self.analysis.hide()
             return
         dataset, settings = explorer.dataset, explorer.choices.settings
@@ -101,33 +124,60 @@ class Toolbar(QFrame):
         for name, widget in self.models.items():
             widget.setChecked(name == settings.model)
         self.more.setChecked(others)
-        self.more.setText(kind.title if others else "More")
-
-        self._stops = alpha_stops(dataset.default_alpha)
-        self.slider.show_value(self._nearest_stop())
-        set_role(self.slider, "" if catalogue.base_name(settings.model) == "rtm" else "muted")
-        with QSignalBlocker(self.alpha), QSignalBlocker(self.iterations):
-            if self.alpha.value() != explorer.alpha:
-                self.alpha.setValue(explorer.alpha)
-            if self.iterations.value() != settings.iterations:
-                self.iterations.setValue(settings.iterations)
+        title = self.fontMetrics().elidedText(kind.title, Qt.TextElideMode.ElideRight, 130)
+        self.more.setText(menu_text(title) if others else "More")
+        self._show_parameter(kind, settings)
+        self.iterations.show_value(settings.iterations, 0, catalogue.MAX_ITERATIONS)
         digit = self.alpha.fontMetrics().horizontalAdvance("0")
-        self.alpha.setFixedWidth(6 * digit + 22)
-        self.iterations.setFixedWidth(5 * digit + 36)
+        self.alpha.setFixedWidth(5 * digit + 20)
+        self.iterations.setFixedWidth(4 * digit + 36)
         self.iterations.setEnabled(kind.iterates)
-
         self.analysis.offer({name: _ANALYSES.get(name, name) for name in dataset.analyses})
         self.analysis.show_value(dataset.analysis.name)
         self.analysis.setVisible(len(dataset.analyses) > 1)
-        prediction, scored = explorer.shown.prediction, len(dataset.test_images) > 0
-        tm = explorer.prediction("tm") if scored else None
-        self.scores.show_scores(
-            prediction.metrics.summary() if scored else None,
-            tm.metrics.summary() if tm and tm is not prediction else None,
+        self._show_scores(settings)
+
+    def _show_parameter(self, kind: catalogue.Kind, settings: Settings) -> None:
+        explorer, own_name, favoured = self._explorer, self._own_parameter(), None
+        if own_name:
+            default, tip = kind.default or 0, f"{own_name}, of your model"
+            self._value = default if settings.parameter is None else settings.parameter
+            self._stops = alpha_stops(default or 1)
+        else:
+            self._value, tip = explorer.alpha, "α, the strength of RTM's prior"
+            self._stops = alpha_stops(explorer.dataset.default_alpha)
+            if not settings.model.startswith(own.PREFIX):
+                favoured = queries.favoured_alpha(explorer, explorer.predictions.small)
+        if favoured is not None:
+            tip += f"\n▲ Held-out training keywords favour α {favoured:g}"
+        self.parameter.setText(own_name or "α")
+        self.slider.show_mark(None if favoured is None else self._stop(favoured), tip)
+        self.slider.show_value(self._stop(self._value))
+        set_role(self.slider, "" if kind.parameter else "muted")
+        self.alpha.setAccessibleName(own_name or "α")
+        self.alpha.show_value(
+            self._value, -catalogue.MAX_ALPHA * bool(own_name) + 0, catalogue.MAX_ALPHA
         )
 
+    def _show_scores(self, settings: Settings) -> None:
+        """None while they are another model's than the one that the buttons name."""
+        explorer, holdout = self._explorer, self._explorer.dataset.holdout
+        keys = ["n_plus", "recall", "precision", "f1"]
+        if holdout.few_words:
+            keys = ["map", "pixel_accuracy", "miou"] if holdout.truth else ["map"]
+        elif holdout.truth:
+            keys = ["n_plus", "recall", "f1", "miou"]
+        prediction, scored = explorer.shown.prediction, len(holdout.images) > 0
+        tm = explorer.prediction("tm") if scored else None
+        current = scored and prediction.settings.model == settings.model
+        scores, baseline = (
+            prediction.scores.figures if current else {},
+            tm.scores.figures if tm else {},
+        )
+        self.scores.show_scores(keys * scored, scores, baseline)
+
     def _choose(self, name: str) -> None:
-        self._explorer.set_model(model=name)
+        self._explorer.set_model(model=name, parameter=None)
 
     def _list_models(self) -> None:
         menu, current = self.more_menu, self._explorer.choices.settings.model
@@ -135,7 +185,7 @@ class Toolbar(QFrame):
 
         def offer(name: str, text: str, summary: str, choice: str) -> None:
             problem = catalogue.obstacle(name, training)
-            action = menu.addAction(f"{text}\t{problem or summary}")
+            action = menu.addAction(menu_text(f"{text}\t{problem or summary}"))
             action.setData(name)
             action.setEnabled(not problem)
             action.setCheckable(True)
@@ -143,10 +193,12 @@ class Toolbar(QFrame):
             action.triggered.connect(lambda: self._choose(choice))
 
         menu.clear()
-        for name, kind in catalogue.KINDS.items():
+        for name in (*catalogue.KINDS, *own.keys()):
             if name not in self.models:
+                kind = catalogue.kind_of(name)
                 offer(name, kind.title, kind.summary, name)
-        if catalogue.KINDS[base].modifiable:
+        menu.addAction(self._load)
+        if catalogue.kind_of(base).modifiable:
             menu.addSeparator()
             for modifier, kind in catalogue.MODIFIERS.items():
                 name = f"{base}+{modifier}"

@@ -83,7 +83,9 @@ class Window(QMainWindow):
         self._made: dict[type[Page], Page] = {}
         self._laid_out: list[Page] = []
         self.switch = Switch(PAGES, self.explorer.set_task)
-        self.welcome = Welcome(self.windowIcon(), self.commands)
+        self.welcome = Welcome(
+            self.windowIcon(), self.commands, self.preferences.recent(), self.open
+        )
         self.pages, self._bars = QStackedWidget(), row()
         self.pages.addWidget(self.welcome)
         self.bar = panel(row(self.switch, self._bars, margin=7, spacing=14), "bar")
@@ -109,7 +111,8 @@ class Window(QMainWindow):
         self.explorer.listeners.append(self._changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.arrange)
         room = self.screen().availableGeometry()
-        self.resize(min(1500, room.width()), min(940, room.height()))
+        # The title bar and the borders need room too.
+        self.resize(min(1500, room.width() - 40), min(940, room.height() - 70))
         if isinstance(geometry := self.preferences.value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
         self._frame_drawn: object = None

@@ -1,18 +1,21 @@
 """The Explore task: thumbnails, photo and details in a row, and the charts beneath."""
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtCore import QByteArray, QSignalBlocker, Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
 
-from lexiview.explorer import navigation
+from lexiview.explorer import navigation, results
 from lexiview.gui.page import Page
 from lexiview.gui.player import Player
 from lexiview.gui.preferences import Preferences
 from lexiview.gui.toolbar import Toolbar
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
+from lexiview.gui.views.blobs import BlobView
 from lexiview.gui.views.images import ImagesView
 from lexiview.gui.views.photo import PhotoView
-from lexiview.gui.views.view import ViewContext
+from lexiview.gui.views.view import View, ViewContext
 from lexiview.gui.widgets.controls import column
+from lexiview.gui.widgets.veil import Veil
+from lexiview.models.catalogue import kind_of
 
 
 class Workspace(Page):
@@ -23,20 +26,33 @@ class Workspace(Page):
         super().__init__(context)
         play = context.actions["play"]
         self.player = Player(self.explorer, play)
-        self.bar = self.toolbar = Toolbar(self.explorer, play, context.open_analysis)
+        self.bar = self.toolbar = Toolbar(
+            self.explorer, play, context.actions["own_model"], context.open_analysis
+        )
         self.rows = QSplitter(Qt.Orientation.Vertical)
         self.setLayout(column(self.rows))
-        self.images, self.photo = ImagesView(context), PhotoView(context)
-        self.views = {view.title: view for view in (self.images, self.photo)}
+        self.images, self.photo, self.blob = (
+            ImagesView(context),
+            PhotoView(context),
+            BlobView(context),
+        )
+        self.views = {view.title: view for view in (self.images, self.photo, self.blob)}
+        self.centre = QStackedWidget()
+        self.centre.addWidget(self.photo)
+        self.centre.addWidget(self.blob)
         self.beside, self.under = QTabWidget(), QTabWidget()
+        self._wanted: dict[QTabWidget, View] = {}
+        """The tabs that the user chose, which return when they apply again."""
+        self._compared: list[str] = []
+        self._charts_lead = False
         for tabs, kinds in ((self.beside, BESIDE_PHOTO), (self.under, UNDER_PHOTO)):
             tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            tabs.currentChanged.connect(lambda _, tabs=tabs: tabs.currentWidget().refresh())
             for kind in kinds:
                 self.views[kind.title] = kind(context)
                 tabs.addTab(self.views[kind.title], kind.title)
+            tabs.currentChanged.connect(lambda n, tabs=tabs: self.bring_forward(tabs.tabText(n)))
         self.top = QSplitter()
-        for part in (self.images, self.photo, self.beside):
+        for part in (self.images, self.centre, self.beside):
             self.top.addWidget(part)
         self.rows.addWidget(self.top)
         self.rows.addWidget(self.under)
@@ -44,10 +60,47 @@ class Workspace(Page):
         self.top.setCollapsible(1, False)
         for splitter in (self.rows, self.top):
             splitter.setHandleWidth(1)
+        self.veil = Veil(self)
 
     def refresh(self) -> None:
+        explorer, chosen = self.explorer, self.explorer.choices.settings.model
         self.toolbar.refresh()
+        stale = ""
+        if explorer.frame:
+            self._choose_views()
+            if (shown := explorer.shown.prediction).settings.model != chosen:
+                stale = f"Training {kind_of(chosen).title}… This is still {shown.caption}."
+        self.veil.say(stale, at_once=kind_of(chosen).slow)
         super().refresh()
+
+    def _choose_views(self) -> None:
+        """A view with nothing to show gives its room away."""
+        explorer, centre = self.explorer, self.blob if self.blob.applies() else self.photo
+        if centre is not self.centre.currentWidget():
+            self.centre.setCurrentWidget(centre)
+            if centre is self.blob:
+                self.context.actions["large_chart"].setChecked(False)
+                self.arrange(large_chart=False)
+        compared = results.models_beside(explorer)
+        if len(compared) > len(self._compared) and not self.views["Results"].isVisible():
+            self._wanted[self.under] = self.views["Differences"]
+        self._compared = compared
+        for tabs, kinds in ((self.beside, BESIDE_PHOTO), (self.under, UNDER_PHOTO)):
+            wanted = self._wanted.setdefault(tabs, self.views[kinds[0].title])
+            applies = [self.views[kind.title].applies() for kind in kinds]
+            with QSignalBlocker(tabs):
+                for place, shown in enumerate(applies):
+                    if shown != tabs.isTabVisible(place):
+                        tabs.setTabVisible(place, shown)
+                place = tabs.indexOf(wanted)
+                tabs.setCurrentIndex(place if applies[place] else applies.index(True))
+        if self._charts_lead == explorer.dataset.has_photos:
+            # A corpus of blobs has nothing to look at but its charts.
+            self._charts_lead = not self._charts_lead
+            self._share_rows()
+
+    def resizeEvent(self, event: object) -> None:
+        self.veil.setGeometry(self.rect())
 
     def zoom(self, factor: float) -> None:
         self.photo.zoom(factor)
@@ -61,29 +114,39 @@ class Workspace(Page):
         self.window().setFocus()
 
     def bring_forward(self, title: str) -> None:
-        for tabs in (self.beside, self.under):
-            if tabs.indexOf(self.views[title]) >= 0:
-                tabs.setCurrentWidget(self.views[title])
+        view = self.views[title]
+        for each in filter(None, (view, self.views.get(view.companion))):
+            for tabs in (self.beside, self.under):
+                if tabs.indexOf(each) >= 0:
+                    self._wanted[tabs] = each
+        self.explorer.notify()
 
     def arrange(self, large_chart: bool) -> None:
         self.top.setVisible(not large_chart)
 
+    def _share_rows(self) -> None:
+        height = self.window().height()
+        chart = height // 2 - 20 if self._charts_lead else 244 + max(height - 768, 0) // 5
+        self.rows.setSizes([height - 88 - chart, chart])
+
     def restore(self, preferences: Preferences) -> None:
-        width, height = self.window().width(), self.window().height()
+        width = self.window().width()
         side = max(width - 1366, 0) // 5
         self.top.setSizes([258 + side, width - 652 - 2 * side, 392 + side])
-        chart = 236 + max(height - 768, 0) // 5
-        self.rows.setSizes([height - 88 - chart, chart])
+        self._share_rows()
         for name, splitter in (("rows", self.rows), ("columns", self.top)):
             if isinstance(state := preferences.value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)
-        for name in ("beside", "under"):
-            if (title := preferences.value(f"layout/{name}")) in self.views:
-                self.bring_forward(str(title))
+        for name, tabs in (("beside", self.beside), ("under", self.under)):
+            if (view := self.views.get(str(preferences.value(f"layout/{name}")))) and tabs.indexOf(
+                view
+            ) >= 0:
+                self._wanted[tabs] = view
 
     def store(self, preferences: Preferences) -> None:
         self.arrange(large_chart=False)
-        preferences.setValue("layout/rows", self.rows.saveState())
+        if not self._charts_lead:
+            preferences.setValue("layout/rows", self.rows.saveState())
         preferences.setValue("layout/columns", self.top.saveState())
         for name, tabs in (("beside", self.beside), ("under", self.under)):
             preferences.setValue(f"layout/{name}", tabs.tabText(tabs.currentIndex()))

@@ -7,8 +7,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from lexiview.errors import LexiViewError, missing_extra
+from lexiview.models import own
 from lexiview.models.data import Training
 from lexiview.models.interface import Model, Settings
+from lexiview.models.table import TableModel
 from lexiview.models.translation import default_alpha
 from lexiview.progress import Progress, silent
 
@@ -34,6 +36,10 @@ class Kind:
     """Worth keeping in the project file once fitted."""
     teachable: bool = False
     """Learns from people's labels too."""
+    parameter: str = ""
+    """What the slider sets."""
+    default: float | None = None
+    """The parameter's. None is the corpus's α."""
 
 
 _NO_TABLE: dict[str, Any] = {"has_table": False, "modifiable": False}
@@ -45,7 +51,11 @@ KINDS = {
     "tm": Kind("TM", "The translation model (IBM Model 1)", "translation.fit", True),
     "ntm": Kind("NTM", "TM with each word's row scaled to peak at 1", "translation.fit", True),
     "rtm": Kind(
-        "RTM", "TM with a prior, of strength α, that evens words out", "translation.fit", True
+        "RTM",
+        "TM with a prior, of strength α, that evens words out",
+        "translation.fit",
+        True,
+        parameter="alpha",
     ),
     "continuous": Kind(
         "Continuous",
@@ -86,12 +96,12 @@ def base_name(name: str) -> str:
 def kind_of(name: str) -> Kind:
     """What a name such as `rtm` or `tm+cooc` stands for."""
     base, plus, modifier = name.partition("+")
-    if base not in KINDS or (plus and modifier not in MODIFIERS):
+    kind = KINDS.get(base) or _own_kind(base)
+    if kind is None or (plus and modifier not in MODIFIERS):
         raise LexiViewError(
             f"There is no model '{name}'. Choose from {', '.join(KINDS)}; "
             f"a model with a table may end in +{', +'.join(MODIFIERS)}."
         )
-    kind = KINDS[base]
     if not plus:
         return kind
     if not kind.modifiable:
@@ -100,8 +110,23 @@ def kind_of(name: str) -> Kind:
     return replace(kind, title=f"{kind.title} + {added.title}", summary=added.summary)
 
 
+def _own_kind(key: str) -> Kind | None:
+    if not (found := own.find(key)):
+        return None
+    model = found.source
+    has_table = isinstance(model, TableModel) or not isinstance(model, Model)
+    regions = getattr(type(model), "label_regions", None) is not Model.label_regions
+    return Kind(
+        found.title, "Your own model", "", found.iterates, has_table, has_table, regions,
+        parameter=found.parameter, default=found.default,
+    )  # fmt: skip
+
+
 def obstacle(name: str, training: Training) -> str | None:
     """Why this model cannot be fitted here, if it cannot."""
+    if name.startswith(own.PREFIX):
+        found = own.find(base_name(name))
+        return found.obstacle(training) if found else "That model of your own is not loaded."
     kind = kind_of(name)
     if kind.needs_features and training.images.read_features is None:
         return f"The model '{name}' needs photos, and this corpus has only blobs."
@@ -112,7 +137,7 @@ def obstacle(name: str, training: Training) -> str | None:
 
 def version(name: str) -> int:
     """Keys stored fits. A module raises its VERSION whenever its models' results change."""
-    module = KINDS[base_name(name)].function.partition(".")[0]
+    module = kind_of(base_name(name)).function.partition(".")[0] or "own"
     return int(getattr(import_module(f"lexiview.models.{module}"), "VERSION", 1))
 
 
@@ -136,12 +161,16 @@ def resolve(settings: Settings, training: Training) -> Settings:
         )
     if settings.unlabelled is not None and not 0 <= settings.unlabelled <= 1:
         raise LexiViewError(f"'unlabelled' must be between 0 and 1, not {settings.unlabelled}.")
-    alpha = default_alpha(training) if alpha is None else float(alpha)
+    kind = kind_of(name)
+    value = alpha if kind.parameter == "alpha" else settings.parameter
+    if value is None:
+        value = default_alpha(training) if kind.default is None else kind.default
     return Settings(
         name,
-        alpha if base_name(name) == "rtm" else None,
-        int(iterations) if kind_of(name).iterates else Settings.iterations,
+        float(value) if kind.parameter == "alpha" else None,
+        int(iterations) if kind.iterates else Settings.iterations,
         None if settings.unlabelled is None else float(settings.unlabelled),
+        None if kind.parameter in ("", "alpha") else float(value),
     )
 
 
@@ -151,6 +180,8 @@ def describe(settings: Settings) -> str:
     parts = [kind.title]
     if settings.alpha is not None:
         parts.append(f"α {settings.alpha:g}")
+    if settings.parameter is not None:
+        parts.append(f"{kind.parameter} {settings.parameter:g}")
     if settings.iterations != Settings.iterations:
         parts.append(f"{settings.iterations} iteration{'s' * (settings.iterations != 1)}")
     return ", ".join(parts)
@@ -159,7 +190,10 @@ def describe(settings: Settings) -> str:
 def fit(training: Training, settings: Settings, progress: Progress = silent) -> Model:
     settings = resolve(settings, training)
     base = base_name(settings.model)
-    model = _function(KINDS[base])(training, replace(settings, model=base), progress)
+    if found := own.find(base):
+        model = found.fit(training, settings)
+    else:
+        model = _function(KINDS[base])(training, replace(settings, model=base), progress)
     return modified(model, settings.model, training)
 
 

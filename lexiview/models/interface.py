@@ -6,7 +6,7 @@ so that a project can cache it without pickle.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.errors import LexiViewError
@@ -28,6 +28,8 @@ class Settings:
 
     None is the model's default. No fit depends on it: see the models' `leaving`.
     """
+    parameter: float | None = field(default=None, repr=False)
+    """That of the user's own model, unless it is α. Stored fits are keyed by the repr."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class RegionLabels:
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
     words: tuple[str, ...]
+
+    def __init_subclass__(cls) -> None:
+        # Set on each subclass, so that `dataclass` writes none that prints whole arrays.
+        cls.__repr__ = vars(cls).get("__repr__", _short_repr)  # type: ignore[method-assign]
 
     @abstractmethod
     def image_scores(self, images: Images) -> Floats:
@@ -60,3 +66,9 @@ class Model(ABC):
         one of those, or none. An image with an empty row is labelled freely.
         """
         raise LexiViewError("This model labels whole images, not regions.")
+
+
+def _short_repr(model: Model) -> str:
+    name, table = getattr(model, "name", type(model).__name__), getattr(model, "table", None)
+    blobs = "" if table is None else f" × {table.shape[1]:,} blobs"
+    return f"<{name}: {len(model.words):,} words{blobs}>"

@@ -264,20 +264,18 @@ class Dataset:
             else replace(self, whole=self)
         )
 
+    @property
+    def true_overlaps(self) -> Ints:
+        """The rows of `Analysis.overlaps` that are scored."""
+        overlaps = self.analysis.overlaps
+        return np.asarray(overlaps[(self.is_test & ~self.is_excluded)[overlaps[:, 0]]])
+
     @cached_property
     def holdout(self) -> Holdout:
-        overlaps = self.analysis.overlaps
-        image, region, kind, pixels = overlaps[(self.is_test & ~self.is_excluded)[overlaps[:, 0]]].T
-        masked_images, which = np.unique(image, return_inverse=True)
-        masked, truth = self.images.take(masked_images), None
-        if len(masked):
-            # Merging two words merges their classes too.
-            classes, merged = np.unique(self.classes, return_inverse=True)
-            kind, inside = merged[kind], region >= 0
-            cells = (masked.starts[which] + region)[inside], kind[inside]
-            overlap = sparse.csr_array((pixels[inside], cells), (masked.starts[-1], len(classes)))
-            uncovered = np.bincount(kind[~inside], pixels[~inside], len(classes))
-            truth = Truth(tuple(classes.tolist()), overlap, uncovered.astype(float))
+        overlaps = self.true_overlaps
+        masked_images, overlaps[:, 0] = np.unique(overlaps[:, 0], return_inverse=True)
+        masked = self.images.take(masked_images)
+        truth = Truth.of(self.classes, overlaps, masked.starts) if len(masked) else None
         tested = self.test_images
         return Holdout(self.images.take(tested), self.keyword_matrix[tested], masked, truth)
 

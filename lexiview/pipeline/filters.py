@@ -13,13 +13,14 @@ from lexiview.models.interface import RegionLabels, Settings
 from lexiview.models.scoring import hits
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.truth import confusion
 from lexiview.progress import Progress, silent
 
 CHOICES = {
     "split": ("all", "train", "test"),
     "outcome": ("any", "right", "wrong"),
     "review": ("any", "reviewed", "unreviewed", "corrected", "conflicting", "excluded"),
-    "sort": ("source", "score", "confidence", "area", "useful"),
+    "sort": ("source", "score", "confidence", "area", "error", "useful"),
 }
 _STATES = {
     "reviewed": "reviewed",
@@ -49,7 +50,8 @@ class Filter:
     search: str = ""
     """Words to rank the images by."""
     sort: str = "source"
-    """Score, confidence and area are those of the filter's words, or else of any word."""
+    """Score, confidence and area are those of the filter's words, or else of any word. Error is
+    the share of pixels that the model gets wrong, against a true mask or reviewed labels."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -144,6 +146,8 @@ def _useful_first(labels: Labels, chosen: Ints, progress: Progress) -> Ints:
 
 def _merit(labels: Labels, chosen: Ints, sort: str, named: list[str], progress: Progress) -> Floats:
     images, prediction = labels.dataset.images, labels.prediction
+    if sort == "error":
+        return np.asarray(confusion(labels, None, progress).image_errors()[chosen])
     if sort == "score":
         known = np.flatnonzero([word in named for word in prediction.model.words])
         if not len(known):

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lexiview.arrays import Bools, Floats, Ints
 from lexiview.caching import cached_property
-from lexiview.evaluation.holdout import Evaluation, annotate, evaluate, word_metrics
+from lexiview.evaluation.holdout import Evaluation, Scores, annotate, evaluate, quick_scores
 from lexiview.models import catalogue
 from lexiview.models.interface import UNLABELLED, Model, Settings
 from lexiview.models.scoring import WordMetrics
@@ -61,8 +61,12 @@ class Prediction:
         return self.model if scoring is self.dataset else fit(scoring, self.settings, progress)
 
     @cached_property
+    def scores(self) -> Scores:
+        return quick_scores(self.scoring_model(), self.dataset.holdout, self.kind.labels_regions)
+
+    @property
     def metrics(self) -> WordMetrics:
-        return word_metrics(self.scoring_model(), self.dataset.holdout)
+        return self.scores.words
 
     def evaluate(self, progress: Progress = silent) -> Evaluation:
         model = self.scoring_model(progress)

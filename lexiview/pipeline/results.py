@@ -10,13 +10,14 @@ from lexiview.arrays import Floats
 from lexiview.caching import cached_property
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.comparison import Compared, compare, recalled_union
-from lexiview.evaluation.holdout import Evaluation
+from lexiview.evaluation.holdout import Evaluation, Scores
 from lexiview.evaluation.sweeps import Stage, alpha_stops
 from lexiview.models.interface import Settings
-from lexiview.models.scoring import WordMetrics
+from lexiview.models.scoring import f1
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.prediction import Prediction
-from lexiview.pipeline.runs import Run
+from lexiview.pipeline.runs import PAPER_MODELS, Run, usual_models
+from lexiview.pipeline.seeds import baseline_among
 from lexiview.progress import Progress, silent
 
 Course = tuple[Stage, ...]
@@ -39,10 +40,9 @@ class Results:
         baseline: str | None = None,
         progress: Progress = silent,
     ) -> "Results":
-        if baseline is not None and baseline not in runs:
-            raise LexiViewError(f"The baseline '{baseline}' is not among {', '.join(runs)}.")
+        baseline = baseline_among(runs, baseline)
         evaluations = {name: run.evaluate(dataset, progress) for name, run in runs.items()}
-        return cls(dataset, runs, evaluations, baseline or next(iter(runs)))
+        return cls(dataset, runs, evaluations, baseline)
 
     def series(self) -> list[tuple[str, str, Evaluation]]:
         """Each run's model, caption and scores."""
@@ -55,9 +55,16 @@ class Results:
             return self._with_intervals
         return tuple(Compared(caption, scores, {}, {}) for _, caption, scores in self.series())
 
+    def of_paper(self) -> "Results":
+        """The runs of Table 1. The best model, which joins by default, would widen its union."""
+        if list(self.runs) != usual_models(self.dataset):
+            return self
+        runs = {name: self.runs[name] for name in PAPER_MODELS}
+        return replace(self, runs=runs, evaluations={n: self.evaluations[n] for n in runs})
+
     def figures(self, intervals: bool = False, paper: bool = False) -> dict[str, dict[str, Any]]:
         """What `evaluate --json` prints."""
-        union = recalled_union([evaluation.words for evaluation in self.evaluations.values()])
+        union = recalled_union([each.words for each in self.of_paper().evaluations.values()])
         found = {}
         for name, run in zip(self.runs, self.compared(intervals), strict=True):
             figures: dict[str, Any] = run.evaluation.figures()
@@ -80,7 +87,7 @@ class Sweep:
 
     dataset: Dataset
     alphas: Floats
-    metrics: Sequence[WordMetrics]
+    scores: Sequence[Scores]
     tables: Sequence[Floats]
 
     @classmethod
@@ -92,15 +99,32 @@ class Sweep:
         progress: Progress,
         every: int = 1,
     ) -> "Sweep":
-        alphas, metrics, tables = alpha_stops(dataset.default_alpha)[::every], [], []
+        alphas, scores, tables = alpha_stops(dataset.default_alpha)[::every], [], []
         for done, alpha in enumerate(alphas):
             progress("Sweeping α", done, len(alphas))
             prediction = predict(replace(rtm, alpha=alpha))
             assert prediction.table_model is not None
             table = prediction.table_model.table
-            metrics.append(prediction.metrics)
+            scores.append(prediction.scores)
             tables.append(table if table.size < _FULL_PRECISION_CELLS else table.astype(np.float16))
-        return cls(dataset, np.array(alphas), metrics, tables)
+        return cls(dataset, np.array(alphas), scores, tables)
+
+    def by_word(self, metric: str, scores: Sequence[Scores] = ()) -> tuple[list[str], Floats]:
+        """The scored words, and (alphas, words): their `iou`, `precision`, `recall` or `f1`."""
+        scores = scores or self.scores
+        if metric == "iou":
+            ious = [each.regions.iou for each in scores if each.regions]
+            if not ious:
+                raise LexiViewError(f"{self.dataset.path}: no test image has a true mask.")
+            names = [word for word in self.dataset.words if word in ious[0]]
+            return names, np.array([[iou[name] for name in names] for iou in ious])
+        scored = np.flatnonzero(self.scores[0].words.scored)
+        precision = np.array([each.words.precision for each in scores])
+        recall = np.array([each.words.recall for each in scores])
+        values = {"precision": precision, "recall": recall, "f1": f1(precision, recall)}
+        if metric not in values:
+            raise LexiViewError(f"Choose from iou, {', '.join(values)}, not '{metric}'.")
+        return [self.dataset.words[word] for word in scored], values[metric][:, scored]
 
 
 def courses(

@@ -5,19 +5,20 @@ from typing import Literal
 
 import numpy as np
 
-from lexiview.arrays import Ints
+from lexiview.arrays import Floats, Ints
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.evaluation.holdout import RECALL_LEVELS, Evaluation
 from lexiview.evaluation.sweeps import Stage
-from lexiview.models.scoring import common_words
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Sweep
 from lexiview.render.charts import HeatMap, Plot, Series
-from lexiview.render.colours import series_colours, word_colours
+from lexiview.render.colours import GREY, series_colours, word_colours
 
 METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "n_plus": "N+", "map": "mAP"}
-_LINES: tuple[Literal["solid", "dashed", "dotted"], ...] = ("solid", "dashed", "dotted")
-_GREY = "#8a94a0"
+TITLES = METRICS | {"pixel_accuracy": "Pixel acc.", "class_accuracy": "Class acc.", "miou": "mIoU"}
+TITLES |= {"iou": "IoU"}
+NO_WORD_TITLE = "no word"
+LINES: tuple[Literal["solid", "dashed", "dotted"], ...] = ("solid", "dashed", "dotted")
 _BY_FREQUENCY = "Words, most frequent first"
 
 
@@ -28,7 +29,7 @@ def word_frequency(prediction: Prediction) -> Plot:
     (colour,) = _colours([prediction])
     caption = f"Predicted by {prediction.caption}"
     series = [
-        Series("Training keywords", 100 * frequency / frequency.sum(), _GREY),
+        Series("Training keywords", 100 * frequency / frequency.sum(), GREY),
         Series(caption, 100 * predicted / max(predicted.sum(), 1), colour),
     ]
     return _over_words("Word frequency", _BY_FREQUENCY, "Share (%)", dataset.words, series)
@@ -61,30 +62,6 @@ def per_word(predictions: Sequence[Prediction], words: Ints, metric: str) -> Plo
     return _over_words(f"{METRICS[metric]} by word", "", METRICS[metric], names, series)
 
 
-def alpha_sweep(sweep: Sweep, metric: str, alpha: float | None) -> Plot:
-    """Figure 5: RTM's `precision`, `recall` or `n_plus` over α, common and rare words apart."""
-    common = common_words(sweep.dataset.training.frequency)
-    groups = {
-        "All": None,
-        f"{common.sum()} common": common,
-        f"{(~common).sum()} rare": ~common,
-    }
-    series = [
-        Series(
-            name,
-            np.array([getattr(m.summary(among), metric) for m in sweep.metrics]),
-            colour,
-            style,
-        )
-        for (name, among), colour, style in zip(
-            groups.items(), series_colours(["rtm", "tm", "ntm"]), _LINES, strict=True
-        )
-    ]
-    return Plot(
-        f"{METRICS[metric]} over α", "α", METRICS[metric], sweep.alphas, series, marker=alpha
-    )
-
-
 def convergence(
     courses: Sequence[tuple[str, str, Sequence[Stage]]], metric: str, iterations: int | None
 ) -> Plot:
@@ -96,7 +73,7 @@ def convergence(
 
     colours = series_colours([model for model, _, _ in courses])
     series = [
-        Series(caption, np.array([value(stage) for stage in course]), colours[n], _LINES[n % 3])
+        Series(caption, np.array([value(stage) for stage in course]), colours[n], LINES[n % 3])
         for n, (_, caption, course) in enumerate(courses)
     ]
     x = np.array([stage.iterations for stage in courses[0][2]])
@@ -124,7 +101,7 @@ def recall_precision(runs: Sequence[tuple[str, str, Evaluation]]) -> Plot:
     for n, (_, caption, evaluation) in enumerate(runs):
         curves = evaluation.precision_at_recall[evaluation.words.scored]
         series.append(
-            Series(caption, curves.sum(axis=0) / max(len(curves), 1), colours[n], _LINES[n % 3])
+            Series(caption, curves.sum(axis=0) / max(len(curves), 1), colours[n], LINES[n % 3])
         )
     return Plot("Precision over recall", "Recall", "Precision", RECALL_LEVELS, series)
 
@@ -136,19 +113,34 @@ def blob_over_alpha(sweep: Sweep, vocabulary: Vocabulary, blob: int, alpha: floa
     names = [sweep.dataset.words[word] for word in leading]
     colours = word_colours(vocabulary, names)
     series = [
-        Series(names[n], values[:, word], colours[n], _LINES[n % 3])
+        Series(names[n], values[:, word], colours[n], LINES[n % 3])
         for n, word in enumerate(leading)
     ]
     return Plot(f"Blob {blob} over α", "α", "p(word | blob)", sweep.alphas, series, marker=alpha)
 
 
-def heat_map(prediction: Prediction) -> HeatMap:
-    """Blobs are grouped under their best word, so each word's are a run along the diagonal."""
+def heat_map(prediction: Prediction, rows: Ints | None = None, grouped: bool = True) -> HeatMap:
+    """`rows` orders the words. Grouped blobs stand under their best word, along the diagonal."""
     model = prediction.table_model
     assert model is not None
-    owner = np.where(model.blob_words >= 0, model.blob_words, len(model.words))
-    order = np.lexsort((-model.peaks, owner))
-    return HeatMap(f"Translation table: {prediction.caption}", model.table, model.words, order)
+    title, table, words = f"Translation table: {prediction.caption}", model.table, model.words
+    places, label = np.arange(len(words)), _BY_FREQUENCY
+    if rows is not None:
+        table, words, places = table[rows], tuple(words[row] for row in rows), np.argsort(rows)
+        label = "Words, beside those that share their blobs"
+    if not grouped:
+        return HeatMap(title, table, words, np.arange(table.shape[1]), y_label=label)
+    order = np.lexsort((-model.peaks, np.append(places, len(words))[model.blob_words]))
+    return HeatMap(title, table, words, order, "Blobs, grouped by their best word", label)
+
+
+def confusion_matrix(
+    classes: list[str], labels: list[str], shares: Floats, caption: str
+) -> HeatMap:
+    """From `Confusion.matrix`."""
+    rows, columns = ([name or NO_WORD_TITLE for name in names] for names in (classes, labels))
+    title = f"Each label's share of each true class: {caption}"
+    return HeatMap(title, shares, rows, np.arange(len(labels)), "Label", "True class", columns)
 
 
 def _colours(predictions: Sequence[Prediction]) -> list[str]:

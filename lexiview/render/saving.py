@@ -16,22 +16,33 @@ from lexiview.arrays import Ints, Pixels
 from lexiview.errors import LexiViewError
 from lexiview.files import replacing
 from lexiview.render import painting
-from lexiview.render.charts import Chart, HeatMap, Plot, Sheet
+from lexiview.render.charts import Chart, HeatMap, Layout, Sheet
 from lexiview.render.colours import INK, PLATE
 from lexiview.render.fonts import USUAL, font_of
 from lexiview.render.overlay import Tints
-from lexiview.render.plotting import STYLE, heat_map_figure, plot_figure
+from lexiview.render.plotting import figure_of, style_of
 from lexiview.render.text import as_csv, write_table
 from lexiview.render.typesetting import sheet_pages
 from lexiview.version import __version__
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _POINTS = 72
+_PAGE = Layout()
 # Matplotlib's settings belong to the whole process.
 _MATPLOTLIB = threading.Lock()
 
 
-def save_chart(chart: Chart, path: Path) -> None:
+def chart_figure(chart: Chart, layout: Layout, figure: Figure) -> Figure:
+    """Drawn on an empty figure, which is the caller's to change and save."""
+    with _styled(_texts(chart), layout):
+        if isinstance(chart, Sheet):
+            return next(sheet_pages(chart, False, layout, lambda: figure))
+        # Ticks are made when first drawn, and only now would they have the style.
+        figure_of(chart, layout, figure).draw_without_rendering()
+    return figure
+
+
+def save_chart(chart: Chart, path: Path, layout: Layout = _PAGE) -> None:
     """As a picture, or as its data if the suffix is .csv."""
     with replacing(_checked(path, (*PICTURE_SUFFIXES, ".csv"))) as draft:
         if draft.suffix == ".csv":
@@ -41,12 +52,11 @@ def save_chart(chart: Chart, path: Path) -> None:
                 else:
                     file.write(as_csv(chart.sheet()))
             return
-        with _styled(_texts(chart)):
+        with _styled(_texts(chart), layout):
             if isinstance(chart, Sheet):
-                _save(sheet_pages(chart, paged=draft.suffix == ".pdf"), draft)
+                _save(sheet_pages(chart, draft.suffix == ".pdf", layout), draft)
             else:
-                figure = plot_figure(chart) if isinstance(chart, Plot) else heat_map_figure(chart)
-                _save([figure], draft)
+                _save([figure_of(chart, layout, Figure())], draft)
 
 
 def save_overlay(pixels: Pixels, regions: Ints, tints: Tints, fill: float, path: Path) -> None:
@@ -55,7 +65,7 @@ def save_overlay(pixels: Pixels, regions: Ints, tints: Tints, fill: float, path:
         if draft.suffix == ".png":
             Image.fromarray(painting.labelled(pixels, regions, tints, fill)).save(draft)
             return
-        with _styled(tints.texts):
+        with _styled(tints.texts, _PAGE):
             _save([_overlay_figure(pixels, regions, tints, fill)], draft)
 
 
@@ -91,21 +101,25 @@ def _save(pages: Iterable[Figure], path: Path) -> None:
 
 def _texts(chart: Chart) -> list[str]:
     if isinstance(chart, HeatMap):
-        return [chart.title, *chart.words]
+        return [chart.title, *chart.words, *chart.columns]
     sheet = chart.sheet()
     cells = (cell for row in sheet.rows for cell in row if isinstance(cell, str))
     return [sheet.title, sheet.note, *sheet.header, *cells]
 
 
 @contextmanager
-def _styled(texts: Iterable[str]) -> Iterator[None]:
+def _styled(texts: Iterable[str], layout: Layout) -> Iterator[None]:
     others = sorted({font_of(c).name for c in set("".join(texts))} - {USUAL.name})
     # Publishers ask for TrueType, as which the outlines of many CJK fonts cannot be embedded.
     fonts = {
         "font.family": [USUAL.name, *others, "sans-serif"],
         "pdf.fonttype": 3 if others else 42,
     }
-    with _MATPLOTLIB, style.context(["default", STYLE, fonts]), warnings.catch_warnings():
+    with (
+        _MATPLOTLIB,
+        style.context(["default", style_of(layout), fonts]),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 

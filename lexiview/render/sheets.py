@@ -1,21 +1,25 @@
 """The data of each table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from lexiview.arrays import Floats
 from lexiview.evaluation.comparison import Compared, recalled_union
+from lexiview.evaluation.confusion import Mistake
 from lexiview.models import catalogue
 from lexiview.models.scoring import WordMetrics
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Results
+from lexiview.pipeline.seeds import Repeats
 from lexiview.render.charts import Cell, Sheet
-from lexiview.render.plots import METRICS
+from lexiview.render.plots import NO_WORD_TITLE, TITLES
 
-_REGION_METRICS = {"pixel_accuracy": "Pixel acc.", "class_accuracy": "Class acc.", "miou": "mIoU"}
+_TESTED = ("f1", "map", "miou")
+_AT_FIVE_WORDS = ("precision", "recall", "f1", "n_plus")
 
 
 def paper_table(predictions: Sequence[Prediction]) -> Sheet:
@@ -71,8 +75,23 @@ def word_table(prediction: Prediction, average_precision: Floats | None) -> Shee
         "R": np.where(metrics.scored, metrics.recall, blank),
         "AP": blank if average_precision is None else average_precision,
     }
+    if dataset.holdout.few_words:
+        columns = {key: columns[key] for key in ("Freq", "Blobs", "AP")}
+    if not model:
+        del columns["Blobs"]
+    if scores := prediction.scores.regions:
+        columns.pop("Pred", None)
+        columns["IoU"] = np.array([scores.iou.get(word, np.nan) for word in dataset.words])
     rows = list(zip(dataset.words, *(column.tolist() for column in columns.values()), strict=True))
     return Sheet(f"Words: {prediction.caption}", ["Word", *columns], rows)
+
+
+def mistakes(found: Sequence[Mistake], title: str, sides: tuple[str, str]) -> Sheet:
+    rows: list[list[Cell]] = [
+        [m.true or NO_WORD_TITLE, m.label or NO_WORD_TITLE, m.share, m.share_of_class]
+        for m in found
+    ]
+    return Sheet(title, [*sides, "Of all", "Of word"], rows)
 
 
 def regions(labels: Labels, image: int) -> Sheet:
@@ -95,15 +114,16 @@ def regions(labels: Labels, image: int) -> Sheet:
 
 def paper_results(results: Results) -> Sheet:
     """Table 1, of these runs."""
-    return _paper_table([(caption, scores.words) for _, caption, scores in results.series()])
+    series = results.of_paper().series()
+    return _paper_table([(caption, scores.words) for _, caption, scores in series])
 
 
 def results(results: Results, intervals: bool = True) -> Sheet:
     """Runs side by side."""
     dataset, runs = results.dataset, results.compared(intervals)
     figures = [run.evaluation.figures() for run in runs]
-    of_regions = [key for key in _REGION_METRICS if any(key in row for row in figures)]
-    tested = ("f1", "map") if intervals and len(runs) > 1 else ()
+    keys = _telling(dataset, figures)
+    tested = [key for key in _TESTED if key in keys and intervals and len(runs) > 1]
     marks = [
         " †" * (catalogue.kind_of(model).uses_order and not dataset.keywords_are_ordered)
         for model, _, _ in results.series()
@@ -116,30 +136,69 @@ def results(results: Results, intervals: bool = True) -> Sheet:
         low, high = (f"{end:.{digits}f}".replace("0.", ".") for end in run.intervals[key])
         return f"{value:.{digits}f} [{low}, {high}]"
 
-    def p_value(run: Compared, key: str) -> str:
-        if key not in run.p_values:
-            return "baseline"
-        return "<0.001" if run.p_values[key] < 0.001 else f"{run.p_values[key]:.3f}"
-
     rows = [
         [
             run.name + mark,
-            *(cell(run, key, row[key]) for key in METRICS),
-            *(p_value(run, key) for key in tested),
-            *(row.get(key, np.nan) for key in of_regions),
+            *(cell(run, key, row.get(key, np.nan)) for key in keys),
+            *(_p_value(run.p_values, key, name == results.baseline) for key in tested),
         ]
-        for run, row, mark in zip(runs, figures, marks, strict=True)
+        for name, run, row, mark in zip(results.runs, runs, figures, marks, strict=True)
     ]
-    header = ["Run", *METRICS.values(), *(f"p ({METRICS[key]})" for key in tested)]
-    header += [_REGION_METRICS[key] for key in of_regions]
-    note = f"{len(dataset.test_images):,} test images, five words each;"
-    note += f" means over {figures[0]['words']} words."
+    note = _scope(dataset, figures[0]["words"])
+    units = "words, and for regions over images" if "miou" in keys else "words"
     if intervals:
-        note += " Brackets are 95% bootstrap intervals over words."
+        note += f" Brackets are 95% bootstrap intervals over {units}."
     if tested:
-        note += " p is a paired permutation test over words."
+        note += " p is a paired permutation test over the same."
     if any(marks):
         note += (
             " † Reads keyword order, which means nothing here: the source's follows a fixed list."
         )
-    return Sheet("Results", header, rows, note)
+    return Sheet("Results", _header(keys, tested), rows, note)
+
+
+def repeats(found: Repeats) -> Sheet:
+    """Runs side by side, each over several seeds."""
+    figures, runs = found.figures(), list(found.runs.values())
+    keys, first = _telling(found.dataset, [*figures.values()]), figures[found.baseline]
+    tested = [key for key in _TESTED if key in keys and len(runs) > 1]
+
+    def cell(row: Mapping[str, Any], key: str) -> Cell:
+        digits = 1 if key == "n_plus" else 3
+        return f"{row[key]:.{digits}f} ± {row['spreads'][key]:.{digits}f}" if key in row else "–"
+
+    rows = [
+        [
+            run.caption(runs),
+            *(cell(row, key) for key in keys),
+            *(_p_value(row["p_values"], key, name == found.baseline) for key in tested),
+        ]
+        for (name, row), run in zip(figures.items(), runs, strict=True)
+    ]
+    note = _scope(found.dataset, first["words"]) + " Mean ± standard deviation over codebooks."
+    note += " p is a paired t-test over them." * bool(tested)
+    title = f"Results over {len(first['by_seed']['map'])} seeds"
+    return Sheet(title, _header(keys, tested), rows, note)
+
+
+def _telling(dataset: Dataset, figures: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The metrics that any run has, and that mean something for this vocabulary."""
+    idle = _AT_FIVE_WORDS if dataset.holdout.few_words else ()
+    return [key for key in TITLES if key not in idle and any(key in row for row in figures)]
+
+
+def _header(keys: Sequence[str], tested: Sequence[str]) -> list[str]:
+    return ["Run", *(TITLES[key] for key in keys), *(f"p ({TITLES[key]})" for key in tested)]
+
+
+def _scope(dataset: Dataset, words: float) -> str:
+    images, means = f"{len(dataset.test_images):,} test images", f"means over {words:.0f} words."
+    if dataset.holdout.few_words:
+        return f"{images}; {means} With so few, five guesses say nothing, so F1 is left out."
+    return f"{images}, five words each; {means}"
+
+
+def _p_value(p_values: Mapping[str, float], key: str, is_baseline: bool) -> str:
+    if key not in p_values:
+        return "baseline" if is_baseline else "–"
+    return "<0.001" if p_values[key] < 0.001 else f"{p_values[key]:.3f}"

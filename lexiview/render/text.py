@@ -27,6 +27,7 @@ _LATEX = str.maketrans(
         "α": r"$\alpha$",
         "→": r"$\to$",
         "✓": r"$\surd$",
+        "±": r"$\pm$",
         "†": r"\dag{}",
         "–": "--",
     }
@@ -40,7 +41,7 @@ def write_csv(file: TextIO, rows: Iterable[Sequence[Cell]]) -> None:
 def write_table(file: TextIO, table: HeatMap, progress: Progress = silent) -> None:
     """A row at a time, since a translation table may have millions of cells."""
     writer = csv.writer(file)
-    writer.writerow(["word", *(f"blob {blob}" for blob in table.blobs)])
+    writer.writerow(map(_csv_cell, table.header))
     for place, word in enumerate(table.words):
         progress("Exporting", place, len(table.words))
         # Nine digits give a float32 back exactly.

@@ -29,7 +29,7 @@ def test_word_metrics_agree_with_scikit_learn(seed):
 
 def test_unlabelled_pixels_are_wrong_except_for_a_class_that_is_no_word():
     overlap = sparse.csr_array([[0, 60, 0], [10, 20, 0], [50, 0, 10], [0, 0, 30]])
-    truth = Truth(("background", "cat", "dog"), overlap, np.array([20.0, 0, 0]))
+    truth = Truth(("background", "cat", "dog"), overlap, np.array([[20.0, 0, 0]]), np.zeros(4, int))
     scores = score_regions(np.array([1, 0, -1, 0]), ["dog", "cat"], truth)
     assert scores.accuracy == pytest.approx({"background": 70 / 80, "cat": 60 / 80, "dog": 30 / 40})
     assert scores.iou == pytest.approx({"background": 70 / 90, "cat": 60 / 80, "dog": 30 / 70})

@@ -41,7 +41,7 @@ def test_the_headline_metrics_are_those_of_evaluate(user):
     for name, widget in toolbar.models.items():
         user.click(widget)
         expected = lexiview.evaluate(lexiview.load(user.explorer.dataset.path), name)[name]
-        assert vars(toolbar.scores.scores).items() <= expected.items()
+        assert toolbar.scores.scores.items() <= expected.items()
         assert [other.isChecked() for other in toolbar.models.values()].count(True) == 1
     assert user.window.windowTitle() == "sample – LexiView"
 
@@ -55,14 +55,18 @@ def test_any_alpha_and_iteration_count_can_be_typed(user):
     assert user.explorer.shown.prediction.settings.alpha > user.explorer.dataset.default_alpha
 
 
-def test_other_models_are_a_click_away_and_views_say_why_they_do_not_apply(user):
+def test_other_models_are_a_click_away_and_views_that_do_not_apply_give_way(user):
     menu = user.workspace.toolbar.more_menu
     user.pick(menu, "RTM + co-occurrence")
     assert user.explorer.shown.prediction.settings.model == "rtm+cooc"
+    table = user.view("Table")
     user.pick(menu, "Continuous")
     assert user.canvas.label_boxes
-    for title in ("Dominant blobs", "Table"):
-        assert "no word–blob table" in user.view(title).notice.text()
+    assert not table.isVisible() and not user.window.commands["Table"].isEnabled()
+    for model in ("4", "3"):
+        user.press(model)
+        assert user.workspace.under.currentWidget().notice.text() == ""
+    assert table.isVisible()
     user.pick(menu, "CMRM")
     assert "whole images" in user.canvas.scene.note
     assert user.workspace.toolbar.more.text() == "CMRM"

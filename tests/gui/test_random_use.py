@@ -15,7 +15,7 @@ from tests.gui.user import LEFT, PLAIN
 UNATTENDED = COMMANDS.keys() - {
     "open", "open_folder", "download", "add_photos", "find_photos", "save_as", "figures",
     "save_photo", "quit", "more", "compare", "update", "add_analysis", "copy_photo",
-    "remove_analysis", "import", "import_folder", "refine", "outline",
+    "remove_analysis", "own_model", "import", "import_folder", "refine", "outline",
 }  # fmt: skip
 MODELS = ["tm", "ntm", "rtm", "rtm+cooc", "tm+clir", "cmrm", "mori", "align-sum", "borrow"]
 

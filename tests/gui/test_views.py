@@ -113,7 +113,8 @@ def test_models_and_the_true_mask_side_by_side_share_their_zoom(arrive, striped)
     photo = user.workspace.photo
     for name in ("TM", "True mask", "NTM"):
         user.pick(photo.controls.compare_menu, name)
-    assert [canvas.scene.caption for canvas in photo.canvases][1:] == ["TM", "True mask", "NTM"]
+    captions = [canvas.scene.caption.partition(":")[0] for canvas in photo.canvases]
+    assert captions[1:] == ["TM", "True mask", "NTM"]
     assert {text for text, _ in photo.canvases[2].label_boxes} == {"sky", "grass"}
     before, centre = photo.canvases[3].photo_rect(), user.canvas.rect().center()
     user.wheel(user.canvas, QPointF(centre), 4)
@@ -181,7 +182,7 @@ def test_the_heat_map_zooms_and_its_cells_can_be_clicked(user):
 
 
 def test_a_click_on_the_sweep_sets_alpha(user):
-    panel = user.view("α sweep").panels["recall"]
+    panel = user.view("α sweep").panels[2]
     user.click_plot(panel.axes, 3 * user.explorer.dataset.default_alpha)
     prediction = user.explorer.shown.prediction
     assert prediction.settings.alpha == panel.plot.marker == 3 * user.explorer.dataset.default_alpha

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui.opener import Opener
+from lexiview.gui.operations import Operations
 from lexiview.gui.page import Page
 from lexiview.gui.prompts import Prompts
 
@@ -18,6 +19,7 @@ P = TypeVar("P", bound=Page)
 class Host(Protocol):
     explorer: Explorer
     opener: Opener
+    operations: Operations
     prompts: Prompts
     commands: dict[str, QAction]
 

@@ -1,5 +1,9 @@
 """The commands of the Explore task."""
 
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
 from lexiview.document.changes import restore
 from lexiview.explorer import editing, navigation, results
 from lexiview.gui.commands.command import (
@@ -9,10 +13,11 @@ from lexiview.gui.commands.command import (
     loaded,
 )
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
-from lexiview.gui.views.photo_controls import COLOURINGS
+from lexiview.gui.views.photo_controls import colourings
 from lexiview.gui.workspace import Workspace
 from lexiview.models import catalogue
 from lexiview.models.interface import Settings
+from lexiview.pipeline.model_files import SUFFIXES, model_name
 
 
 def _page(window: Host) -> Workspace:
@@ -28,7 +33,25 @@ def _iterates(window: Host) -> object:
 
 
 def _show(title: str, key: str, first: bool) -> Command:
-    return Command(title, key, lambda w: _page(w).bring_forward(title), group_start=first)
+    def applies(window: Host) -> object:
+        return loaded(window) and _page(window).views[title].applies()
+
+    return Command(title, key, lambda w: _page(w).bring_forward(title), applies, group_start=first)
+
+
+def _load_model(window: Host) -> None:
+    explorer, kinds = window.explorer, f"Models ({' '.join(f'*{end}' for end in SUFFIXES)})"
+    title = "Your own model: a table, or Python code, which will be run"
+    if path := QFileDialog.getOpenFileName(_page(window), title, "", kinds)[0]:
+        training = explorer.dataset.training
+
+        def show(name: str) -> None:
+            kind = catalogue.kind_of(name)
+            alpha = kind.default if kind.parameter == "alpha" else None
+            alpha = explorer.choices.settings.alpha if alpha is None else alpha
+            explorer.set_model(model=name, alpha=alpha, parameter=None)
+
+        window.operations.run("Loading", lambda _: model_name(Path(path), training), show)
 
 
 def _model(name: str, key: str) -> Command:
@@ -121,6 +144,7 @@ MENUS: Menus = {
             lambda w: w.explorer.set_model(model=w.explorer.dataset.best_model),
         ),
         "more": Command("More models", "M", lambda w: _page(w).toolbar.more.showMenu()),
+        "own_model": Command("Load your own model…", "Ctrl+M", _load_model),
         "raise": Command(
             "Raise α", "]", lambda w: _page(w).toolbar.step_alpha(1), group_start=True
         ),
@@ -128,7 +152,9 @@ MENUS: Menus = {
         "defaults": Command(
             "Default α and iterations",
             "D",
-            lambda w: w.explorer.set_model(alpha=None, iterations=Settings.iterations),
+            lambda w: w.explorer.set_model(
+                alpha=None, iterations=Settings.iterations, parameter=None
+            ),
         ),
         "play": Command(
             "Play EM", "Space", lambda w: None, _iterates, toggles=True, group_start=True
@@ -148,7 +174,9 @@ MENUS: Menus = {
             "Change the colouring",
             "C",
             lambda w: w.explorer.set_display(
-                colour_by=navigation.following(COLOURINGS, w.explorer.choices.display.colour_by)
+                colour_by=navigation.following(
+                    colourings(w.explorer), w.explorer.choices.display.colour_by
+                )
             ),
         ),
         "aligned": Command("Align to keywords, or not", "A", lambda w: w.explorer.toggle_aligned()),
@@ -162,7 +190,7 @@ MENUS: Menus = {
             for n, view in enumerate(BESIDE_PHOTO, 1)
         },
         **{
-            view.title: _show(view.title, f"Ctrl+{n}", n == 1)
+            view.title: _show(view.title, f"Ctrl+{n % 10}" * (n <= 10), n == 1)
             for n, view in enumerate(UNDER_PHOTO, 1)
         },
         "large_chart": Command(

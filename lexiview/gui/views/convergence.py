@@ -12,6 +12,9 @@ from lexiview.render import plots
 class ConvergenceView(View):
     title = "Convergence"
 
+    def applies(self) -> bool:
+        return queries.follows_em(self.explorer.shown.prediction)
+
     def build(self) -> QLayout:
         metrics = "objective", "recall", "n_plus", "map"
         self.panels = {metric: PlotPanel(self.context.saver.save_chart) for metric in metrics}
@@ -29,21 +32,18 @@ class ConvergenceView(View):
         )
 
     def inputs(self) -> tuple[object, ...]:
-        prediction = self.explorer.shown.prediction
-        return prediction, queries.follows_em(prediction) and queries.course(self.explorer)
+        return self.explorer.shown.prediction, queries.course(self.explorer)
 
     def draw(self) -> str | None:
         prediction = self.explorer.shown.prediction
-        if not queries.follows_em(prediction):
-            return (
-                f"{prediction.kind.title} is not trained by the EM of TM, NTM and RTM, shown here."
-            )
         course = queries.course(self.explorer)
         if course is None:
             return "Following EM to 1,000 iterations…"
         settings = prediction.settings
         courses = [(settings.model, prediction.kind.title, course)]
+        telling = {"objective": True, "map": self.has_tests()}
         for metric, panel in self.panels.items():
+            panel.setVisible(telling.get(metric, self.has_annotation_scores()))
             panel.show_plot(plots.convergence(courses, metric, settings.iterations))
         return None
 

@@ -11,6 +11,9 @@ from lexiview.render import plots
 class DominantView(WordPlotView):
     title = "Dominant blobs"
 
+    def applies(self) -> bool:
+        return self.explorer.shown.prediction.table_model is not None
+
     def build(self) -> QLayout:
         self.overlay = checkbox("All three", lambda _: self.refresh(), "TM, NTM and RTM together")
         self.overlay.setChecked(True)
@@ -24,12 +27,8 @@ class DominantView(WordPlotView):
     def inputs(self) -> tuple[object, ...]:
         return self.explorer.shown.prediction, self._predictions(), self.explorer.word
 
-    def draw(self) -> str | None:
-        predictions, reason = self._predictions(), self.lacking_table()
-        if reason:
-            return reason
-        plot = plots.dominant_blobs(predictions)
+    def draw(self) -> None:
+        plot = plots.dominant_blobs(self._predictions())
         without = [int((series.values == 0).sum()) for series in plot.series]
         notes = [f": {count} word{'s' * (count != 1)} with none" for count in without]
         self.panel.show_plot(plot, self.explorer.word_id, notes)
-        return None

@@ -6,20 +6,29 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLayout
 
 from lexiview.arrays import Pixels
-from lexiview.explorer import queries
+from lexiview.explorer import inspection, queries
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.axes import Axes
 from lexiview.gui.widgets.chart_panel import ChartPanel
-from lexiview.gui.widgets.controls import button, column
+from lexiview.gui.widgets.controls import Choice, button, column
+from lexiview.gui.widgets.painting import CENTRED, draw_text
 from lexiview.progress import Progress
 from lexiview.render import plots
 from lexiview.render.charts import HeatMap
-from lexiview.render.colours import hex_colour, ramp
+from lexiview.render.colours import INK, PLATE, hex_colour, ramp
 
 _ROWS_AT_ONCE = 128
+_CELL = 26, 13
+"""The least width and height that hold a number."""
+_ORDERS = {
+    "frequency": "Words by frequency",
+    "likeness": "Words by likeness",
+    "number": "Blobs by number",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +47,40 @@ def _strongest(cells: Pixels, step: int) -> Pixels:
     return pooled
 
 
+class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
+    """The values of the cells in sight, once those have room for them."""
+
+    chart: HeatMap | None = None
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-0.5, -0.5, *self.chart.table.shape[::-1]) if self.chart else QRectF()
+
+    def cells(self) -> list[tuple[int, int, float]]:
+        """Row, column and value."""
+        box, chart = self.getViewBox(), self.chart
+        (left, right), (top, bottom) = np.clip(box.viewRange(), -0.5, None)
+        narrow = box.width() / (right - left) < _CELL[0] or box.height() / (bottom - top) < _CELL[1]
+        if chart is None or narrow:
+            return []
+        top, left = max(round(top), 0), max(round(left), 0)
+        values = chart.table[top : round(bottom) + 1][:, chart.blobs[left : round(right) + 1]]
+        return [(top + y, left + x, values[y, x]) for y, x in np.argwhere(values >= 0.005).tolist()]
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_screen = painter.transform()
+        painter.resetTransform()
+        painter.setFont(self.getViewWidget().bottom.style["tickFont"])
+        for row, place, value in self.cells():
+            box = to_screen.mapRect(QRectF(place - 0.5, row - 0.5, 1, 1))
+            text = "1" if value >= 0.995 else f"{value:.2f}"[1:]
+            draw_text(painter, box, text, PLATE if value > 0.4 else INK, CENTRED)
+
+
 class TableView(View):
     title = "Table"
+
+    def applies(self) -> bool:
+        return self.explorer.shown.prediction.table_model is not None
 
     def build(self) -> QLayout:
         self.axes = Axes(self._describe)
@@ -48,21 +89,28 @@ class TableView(View):
         self._picture = pg.ImageItem(axisOrder="row-major", levels=(0, 255))
         self._picture.setLookupTable(ramp(np.linspace(0, 1, 256)))
         self._cursor = pg.PlotCurveItem(pen=pg.mkPen("#ffffff", width=1), connect="pairs")
-        for item in (self._picture, self._cursor):
+        self.numbers = _Numbers()
+        for item in (self._picture, self._cursor, self.numbers):
             self.axes.addItem(item, ignoreBounds=True)
         self.axes.box.invertY(True)
         self.axes.box.sigRangeChanged.connect(self._paint)
         self.axes.resized.connect(self._paint)
         self.axes.clicked.connect(self._pick)
         whole = button("Whole table", self._frame, "The wheel zooms, and dragging scrolls")
-        self.panel = ChartPanel(self.axes, self.context.saver.save_chart, whole)
+        self.close_up = button("Numbers", self._close_up, "Zoom in until the cells can be read")
+        self.order = Choice(_ORDERS, lambda _: self.refresh(), "Order")
+        self.panel = ChartPanel(
+            self.axes, self.context.saver.save_chart, self.order, self.close_up, whole
+        )
         return column(self.panel, margin=6)
 
     def _shaded(self) -> _Shaded | None:
         explorer, prediction = self.explorer, self.explorer.shown.prediction
+        order = self.order.value
+        words = inspection.word_order(explorer) if order == "likeness" else None
 
         def work(progress: Progress) -> _Shaded:
-            chart = plots.heat_map(prediction)
+            chart = plots.heat_map(prediction, words, order != "number")
             shades = np.empty(chart.table.shape, np.uint8)
             for top in range(0, len(shades), _ROWS_AT_ONCE):
                 rows = slice(top, top + _ROWS_AT_ONCE)
@@ -70,12 +118,8 @@ class TableView(View):
             return _Shaded(chart, shades)
 
         size, small = explorer.predictions.size, explorer.predictions.small
-        key = "heat map", prediction.settings
-        return (
-            explorer.quick.get("heat map", key, work, size, small)
-            if prediction.table_model
-            else None
-        )
+        key = "heat map", prediction.settings, order, words is None
+        return explorer.quick.get("heat map", key, work, size, small)
 
     def inputs(self) -> tuple[object, ...]:
         return (
@@ -88,14 +132,16 @@ class TableView(View):
     def draw(self) -> str | None:
         shaded, old = self._shaded(), self.shaded
         if shaded is None:
-            return self.lacking_table() or "Working…"
+            return "Working…"
         self.shaded, chart = shaded, shaded.chart
-        self.panel.chart = chart
+        self.numbers.prepareGeometryChange()
+        self.panel.chart = self.numbers.chart = chart
         keys = [(f"{v:g}", hex_colour(ramp(np.sqrt(v))), "bars") for v in (0, 0.05, 0.25, 0.5, 1)]
-        self.panel.legend.show_keys("Words × blobs, each blob under its best word", keys)
+        self.panel.legend.show_keys(f"Words × {chart.x_label.lower()}", keys)
         if old is None or old.shades.shape != shaded.shades.shape:
             self._frame()
-        word, blob = self.explorer.word_id, self.explorer.blob
+        name, blob = self.explorer.word, self.explorer.blob
+        word = chart.words.index(name) if name in chart.words else None
         place = None if blob is None else int(np.flatnonzero(chart.blobs == blob)[0])
         self.axes.left.show_names(chart.words, word)
         self.axes.bottom.show_names([str(number) for number in chart.blobs.tolist()], place)
@@ -116,6 +162,12 @@ class TableView(View):
             limits = {"xMin": -0.5, "xMax": width - 0.5, "yMin": -0.5, "yMax": height - 0.5}
             self.axes.box.setLimits(**limits, minXRange=min(width, 4), minYRange=min(height, 3))
             self.axes.box.setRange(QRectF(-0.5, -0.5, width, height), padding=0)
+
+    def _close_up(self) -> None:
+        """Round the selection."""
+        box, x, y = self.axes.box, self.axes.bottom.marked or 0, self.axes.left.marked or 0
+        width, height = box.width() / (_CELL[0] + 12), box.height() / (_CELL[1] + 3)
+        box.setRange(QRectF(x - width / 2, y - height / 2, width, height), padding=0)
 
     def _paint(self) -> None:
         """Where cells are smaller than pixels the strongest shows, so that no peak is lost."""
@@ -158,9 +210,9 @@ class TableView(View):
         return f"{chart.words[cell[0]]}, blob {cell[1]}: {chart.table[cell]:.3f}"
 
     def _pick(self, x: float, y: float) -> None:
-        if cell := self._cell(x, y):
+        if self.shaded and (cell := self._cell(x, y)):
             word, regions = (
-                self.explorer.dataset.words[cell[0]],
+                self.shaded.chart.words[cell[0]],
                 queries.regions_of_blob(self.explorer, cell[1]),
             )
             if len(regions):

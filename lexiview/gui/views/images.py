@@ -52,6 +52,7 @@ _CHOSEN = {
             "score": "By score",
             "confidence": "By confidence",
             "area": "By area",
+            "error": "By error",
         },
     ),
 }

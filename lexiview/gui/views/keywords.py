@@ -28,6 +28,8 @@ class KeywordStrip(QFrame):
         frame = explorer.shown
         keywords = frame.labels.document.keywords(image)
         predicted = frame.prediction.annotation(image)
+        if frame.dataset.holdout.few_words:
+            predicted = predicted[: max(1, len(keywords) or len(frame.dataset.words) // 3)]
         words = [*keywords, *predicted]
         colours = dict(zip(words, word_colours(frame.labels.vocabulary, words), strict=True))
         self.keywords.show_chips(

@@ -11,6 +11,9 @@ from lexiview.render import sheets
 class PaperView(View):
     title = "Paper's tables"
 
+    def applies(self) -> bool:
+        return self.has_annotation_scores()
+
     def build(self) -> QLayout:
         self.scores = SheetPanel(self.context.saver.save_chart)
         self.examples = SheetPanel(self.context.saver.save_chart)
@@ -28,8 +31,8 @@ class PaperView(View):
     def draw(self) -> str | None:
         explorer, image = self.explorer, self.explorer.selection.image
         trio, cmrm = explorer.trio(), explorer.prediction("cmrm")
-        if not trio or self.lacking_tests():
-            return self.lacking_tests() or "Working…"
+        if not trio:
+            return "Working…"
         self.scores.show_sheet(sheets.paper_table([*trio, cmrm] if cmrm else trio))
         drawn = sheets.example_images(explorer.dataset)
         self.images = drawn if image in drawn else [image, *drawn[1:]]

@@ -14,6 +14,9 @@ from lexiview.render import plots
 class PerWordView(View):
     title = "Per word"
 
+    def applies(self) -> bool:
+        return self.has_annotation_scores()
+
     def build(self) -> QLayout:
         self._seed = 0
         self._drawn_from: object = None
@@ -56,8 +59,6 @@ class PerWordView(View):
         words = list(
             dict.fromkeys([*words, *([] if explorer.word_id is None else [explorer.word_id])])
         )
-        if reason := self.lacking_tests():
-            return reason
         if not words:
             words = np.flatnonzero(explorer.shown.prediction.metrics.scored)[:20].tolist()
         selected = None if explorer.word_id is None else words.index(explorer.word_id)

@@ -7,19 +7,20 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
-from lexiview.explorer import pictures
+from lexiview.explorer import pictures, results
 from lexiview.explorer.state import TRUE_MASK
-from lexiview.explorer.tinting import class_tints, tints_of
+from lexiview.explorer.tinting import class_tints, differing, tints_of
 from lexiview.gui.views.keywords import KeywordStrip
 from lexiview.gui.views.photo_controls import PhotoControls
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.canvas import Camera, Canvas, Scene
 from lexiview.gui.widgets.controls import column, panel
 from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.truth import same_regions, shared_pixels
 from lexiview.render import sheets
 from lexiview.render.charts import Sheet
 
-MOST_PANELS = 4
+MOST_PANELS = 1 + results.MOST_BESIDE
 
 
 class PhotoView(View):
@@ -45,7 +46,7 @@ class PhotoView(View):
         for name in ("save_photo", "copy_photo"):
             self.menu.addAction(self.context.actions[name])
         self.menu.addAction("Copy regions as CSV", self._copy_regions)
-        self.controls = PhotoControls(self.explorer, self.menu, MOST_PANELS - 1)
+        self.controls = PhotoControls(self.explorer, self.menu)
         self.keywords = KeywordStrip(self.explorer)
         self.stage = panel(self._stage)
         layout = column(self.controls, self.stage, self.keywords, spacing=0)
@@ -66,9 +67,14 @@ class PhotoView(View):
         for name in explorer.choices.display.beside:
             if name == TRUE_MASK:
                 panels.append((None, pictures.true_mask(explorer, image, side)))
+            elif (prediction := results.beside(explorer, name)) is None:
+                panels.append((None, None))
+            elif same_regions(prediction.dataset, explorer.dataset):
+                panels.append((prediction, photo))
             else:
-                prediction = explorer.prediction(name)
-                panels.append((prediction, photo if prediction else None))
+                panels.append(
+                    (prediction, pictures.photo_in(explorer, prediction.dataset, image, side))
+                )
         return panels
 
     def inputs(self) -> tuple[object, ...]:
@@ -92,14 +98,40 @@ class PhotoView(View):
         if image != self._image:
             self._image = image
             self.camera.look(1)
-        for canvas, (prediction, picture) in zip(self.canvases, panels, strict=False):
+        for place, (prediction, picture) in enumerate(panels):
+            canvas = self.canvases[place]
             # While a photo loads, the last one stays, which is calmer than a blank.
-            if picture:
+            if picture and place and prediction and panels[0][1]:
+                canvas.show_scene(self._compared(prediction, picture, panels[0][1], place))
+            elif picture:
                 canvas.show_scene(self._scene(prediction, picture, len(panels) > 1))
             elif panels[0][1]:
                 canvas.show_scene(Scene(panels[0][1], None, 0, (), " ", "Working…"))
         if panels[0][1]:
             self._read_ahead()
+
+    def _compared(
+        self, prediction: Prediction, picture: pictures.Picture, own: pictures.Picture, place: int
+    ) -> Scene:
+        """A run beside the frame's, with the regions that differ standing out."""
+        explorer, labels, scene = (
+            self.explorer,
+            self.explorer.shown.labels,
+            self._scene(prediction, picture, True),
+        )
+        display = explorer.choices.display
+        run = results.run_beside(explorer, display.beside[place - 1])
+        differs = differing(
+            labels, own.pieces, replace(labels, prediction=prediction), picture.pieces
+        )
+        count, tints = len(set(picture.pieces.regions[differs].tolist())), scene.tints
+        if tints and display.differences and tints.lit is None and count:
+            tints = replace(tints, lit=differs, groups=np.where(differs, tints.groups, -1))
+        caption = run.caption([run, results.run_on_screen(explorer)])
+        caption += f": {count or 'no'} region{' differs' if count < 2 else 's differ'}"
+        return replace(
+            scene, tints=tints, caption=caption, selected=scene.selected if picture is own else ()
+        )
 
     def _scene(
         self, prediction: Prediction | None, picture: pictures.Picture, captioned: bool
@@ -123,6 +155,8 @@ class PhotoView(View):
             note = f"{prediction.kind.title} labels whole images, not regions."
         elif display.colour_by == "heat" and explorer.word_id is None:
             note = "Select a word to see its heat map."
+        elif display.colour_by == "error" and not any(tints.texts):
+            note = "This photo has no true mask, and is not reviewed."
         elif not len(tints.texts):
             note = "This image has no regions."
         return Scene(
@@ -158,6 +192,13 @@ class PhotoView(View):
         scene, beside = self.canvases[place].scene, ("", *self.explorer.choices.display.beside)
         if scene is None or self.explorer.frame is None:
             return
+        own = self.canvases[0].scene
+        if piece >= 0 and beside[place] != TRUE_MASK and own and own.picture is not scene.picture:
+            if own.picture.pieces.map.shape != scene.picture.pieces.map.shape:
+                return
+            # A piece of another analysis stands for the one of ours that has most of it.
+            shared = shared_pixels(scene.picture.pieces.map, own.picture.pieces.map)
+            scene, piece = own, int(shared[piece].argmax())
         region = scene.picture.pieces.regions[piece].item() if piece >= 0 else -1
         if region < 0:
             self.explorer.clear_selection()
@@ -177,7 +218,7 @@ class PhotoView(View):
         name = ("", *explorer.choices.display.beside)[place]
         if name == TRUE_MASK:
             return explorer.dataset.classes[region]
-        prediction = explorer.prediction(name) if name else explorer.shown.prediction
+        prediction = results.beside(explorer, name) if name else explorer.shown.prediction
         if not (scene and prediction and prediction.kind.labels_regions):
             return ""
         best = prediction.region_words(scene.picture.image, region, 3)

@@ -4,12 +4,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLayout, QScrollArea
 
-from lexiview.explorer import queries
+from lexiview.explorer import inspection, queries
 from lexiview.explorer.queries import Evidence
 from lexiview.gui.views.thumbnails import Crops, describe_image, draw_image
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import (
     action_button,
+    button,
     checkbox,
     column,
     label,
@@ -20,7 +21,9 @@ from lexiview.gui.widgets.controls import (
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
+from lexiview.pipeline.causes import cause
 from lexiview.pipeline.prediction import Prediction
+from lexiview.pipeline.truth import main_classes, truth_of
 from lexiview.render import plots
 from lexiview.render.colours import word_colours
 
@@ -31,6 +34,11 @@ class RegionView(View):
     def build(self) -> QLayout:
         explorer, actions = self.explorer, self.context.actions
         self.heading, self.facts = yielding(label(role="title")), label(role="muted", wrap=True)
+        self.cause = label(role="cause", wrap=True)
+        self.open_blob = button(
+            "Open the blob",
+            lambda: explorer.select_region(explorer.selection.region, None, explorer.blob),
+        )
         self.whole_blob = checkbox("Every region of this blob", lambda _: None)
         self.buttons = {
             name: action_button(name.capitalize(), actions[name])
@@ -48,7 +56,7 @@ class RegionView(View):
             lambda word: explorer.select_region(explorer.selection.region, word)
         )
         self.crops_heading = label(role="heading")
-        self.crops = Crops(explorer, one_blob=True)
+        self.crops = Crops(explorer, by_keywords=True)
         self.crops.setFixedHeight(140)
         self.why_heading, self.why = yielding(label(role="heading")), label(role="muted", wrap=True)
         self.evidence: Evidence | None = None
@@ -60,10 +68,10 @@ class RegionView(View):
         self.over_alpha.picked.connect(self._set_alpha)
         self._blob: object = None
         content = column(
-            column(self.heading, self.facts, spacing=0),
+            column(self.heading, self.facts, spacing=0), self.cause,
             row(*self.buttons.values(), None), self.whole_blob, self.rankings,
-            self.crops_heading, self.crops, self.why_heading, self.why, self.witnesses,
-            self.over_alpha, None, margin=9,
+            row(self.crops_heading, None, self.open_blob), self.crops,
+            self.why_heading, self.why, self.witnesses, self.over_alpha, None, margin=9,
         )  # fmt: skip
         self.scroller = QScrollArea()
         self.scroller.setWidgetResizable(True)
@@ -87,8 +95,12 @@ class RegionView(View):
         explorer = self.explorer
         if explorer.selection.region is None:
             return ()
-        sweep = queries.sweep(explorer)
-        return explorer.shown, explorer.selection, self._models(), self._evidence(), sweep
+        found = (
+            queries.sweep(explorer),
+            inspection.blobs(explorer),
+            inspection.make_up(explorer) is None,
+        )
+        return explorer.shown, explorer.selection, self._models(), self._evidence(), found
 
     def draw(self) -> str | None:
         explorer, region = self.explorer, self.explorer.selection.region
@@ -107,6 +119,7 @@ class RegionView(View):
         elif word:
             facts.append(f"confidence {labels.regions.confidence[region]:.2f}")
         self.facts.setText(" · ".join(facts))
+        self._draw_cause(region, blob)
 
         image = explorer.selection.image
         rankings = []
@@ -131,13 +144,30 @@ class RegionView(View):
             self.over_alpha.show_plot(plots.blob_over_alpha(sweep, labels.vocabulary, blob, alpha))
         return None
 
+    def _draw_cause(self, region: int, blob: int | None) -> None:
+        explorer, labels, lines = self.explorer, self.explorer.shown.labels, []
+        blobs = inspection.blobs(explorer)
+        # The make-up is asked for so that the truth is gathered off this thread.
+        if blobs and inspection.make_up(explorer) is not None:
+            (true,) = main_classes(truth_of(labels), slice(region, region + 1))
+            lines = [] if true is None else [f"True class: {true or 'none'}."]
+            if (
+                blob is not None
+                and labels.prediction.table_model
+                and labels.regions.undecided[region] > 0.5
+            ):
+                lines.append(cause(labels, explorer.prediction("tm"), blobs, region, blob))
+        self.cause.setText(" ".join(lines))
+        self.cause.setVisible(bool(lines))
+        self.open_blob.setVisible(blob is not None and self.labels_regions())
+
     def _draw_evidence(self) -> None:
         explorer, prediction = self.explorer, self.explorer.shown.prediction
         self.evidence = evidence = self._evidence()
         self.why_heading.setText(f"Why “{explorer.word}”?" if explorer.word else "Why no word?")
-        if not queries.follows_em(prediction):
-            text = f"{prediction.kind.title} has no expected counts to trace. TM, NTM and RTM do."
-        elif explorer.word_id is None:
+        for widget in (self.why_heading, self.why):
+            widget.setVisible(queries.follows_em(prediction))
+        if explorer.word_id is None:
             text = "Click one of the words above to see where its count comes from."
         elif evidence is None:
             text = "" if explorer.blob is None else "Working…"

@@ -1,12 +1,13 @@
 """Drawing images and regions small, for the views that have grids of them."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
-from lexiview.arrays import Ints, Pixels
+from lexiview.arrays import Ints
 from lexiview.explorer import pictures
 from lexiview.explorer.explorer import Explorer
 from lexiview.explorer.pictures import Picture
@@ -14,7 +15,7 @@ from lexiview.explorer.tinting import tints_of
 from lexiview.gui import theme
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
-from lexiview.render.colours import blob_colours
+from lexiview.render.colours import word_colours
 from lexiview.render.overlay import Tints
 from lexiview.render.tints import word_tints
 
@@ -36,28 +37,61 @@ def draw_image(
         explorer.shown.labels,
         explorer.choices,
     )
-    picture = pictures.thumbnail(explorer, image, round(_SIDE * ratio))
-    if picture is None:
-        painter.fillRect(box, theme.current().stage)
-        return
-    tints = None
-    if choices.task == "label":
-        tints = (
-            word_tints(labels, picture.pieces)
-            if overlay and choices.display.style != "off"
-            else None
+    if not labels.dataset.has_photos:
+        _draw_keywords(painter, box, explorer, image)
+    elif picture := pictures.thumbnail(explorer, image, round(_SIDE * ratio)):
+        display, tints = choices.display, None
+        if display.style != "off" and choices.task == "label":
+            tints = word_tints(labels, picture.pieces) if overlay else None
+        elif display.style != "off":
+            tints = tints_of(labels, picture.pieces, display, choices.selection, explorer.word)
+        size, behind = (
+            (round(box.width() * ratio), round(box.height() * ratio)),
+            theme.current().stage,
         )
-    elif choices.display.style != "off" or not labels.dataset.has_photos:
-        tints = tints_of(labels, picture.pieces, choices.display, choices.selection, explorer.word)
-    fill = choices.display.fill if labels.dataset.has_photos else 1.0
-    size = round(box.width() * ratio), round(box.height() * ratio)
-    painter.drawPixmap(box.toRect(), _rendered(picture, tints, fill, size, theme.current().stage))
+        painter.drawPixmap(box.toRect(), _rendered(picture, tints, display.fill, size, behind))
+    else:
+        painter.fillRect(box, theme.current().stage)
     if not badge:
         marks = {
             "test": labels.dataset.is_test[image] and not labels.dataset.teaches[image],
             "✓": labels.document.of(image).reviewed,
         }
         badge = " ".join(mark for mark, applies in marks.items() if applies)
+    draw_badge(painter, box, badge)
+
+
+def _draw_keywords(painter: QPainter, box: QRectF, explorer: Explorer, image: int) -> None:
+    """All that there is to see of an image in a corpus of blobs."""
+    look, line = theme.current(), painter.fontMetrics().height()
+    words = explorer.dataset.keywords[image][: int((box.height() - 4) // line)]
+    draw_box(painter, box, look.window)
+    for n, colour in enumerate(word_colours(explorer.document.vocabulary, words)):
+        cell = QRectF(box.left() + 6, box.top() + 3 + n * line, box.width() - 8, line)
+        draw_box(painter, QRectF(cell.left(), cell.center().y() - 3.5, 7, 7), colour, radius=2)
+        draw_text(painter, cell.adjusted(11, 0, 0, 0), words[n], look.text)
+
+
+def draw_crop(painter: QPainter, box: QRectF, explorer: Explorer, region: int) -> None:
+    """A region cut out of its photo, once that is loaded. It is scaled once, not each frame."""
+    ratio = painter.device().devicePixelRatioF()
+    key = "scaled crop", region, (size := (round(box.width() * ratio), round(box.height() * ratio)))
+    if (pixmap := explorer.thumbnails.peek(key)) is None:
+        known = 0 <= region < len(explorer.dataset.analysis.areas)
+        if not known or (crop := pictures.region_crop(explorer, region)) is None:
+            return
+        whole = QImage(crop.data, crop.shape[1], crop.shape[0], QImage.Format.Format_RGBA8888)
+        smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        pixmap = QPixmap.fromImage(whole.scaled(*size, *smooth).copy())
+        pixmap.setDevicePixelRatio(ratio)
+        explorer.thumbnails.put(key, pixmap, 4 * size[0] * size[1])
+    painter.drawPixmap(
+        (box.center() - QPointF(pixmap.width(), pixmap.height()) / (2 * ratio)).toPoint(), pixmap
+    )
+
+
+def draw_badge(painter: QPainter, box: QRectF, badge: str) -> None:
+    """In the lower right corner."""
     if badge:
         metrics = painter.fontMetrics()
         pill = QRectF(
@@ -90,11 +124,21 @@ def describe_image(explorer: Explorer, image: int) -> str:
 
 
 class Crops(Grid):
-    """Regions cut out of their photos. Clicking one goes to it."""
+    """Regions cut out of their photos. Clicking one goes to it.
 
-    def __init__(self, explorer: Explorer, one_blob: bool = False) -> None:
-        super().__init__(62, 1, self._draw_crop, self._describe_crop)
-        self._explorer, self._one_blob = explorer, one_blob
+    Without photos, each shows its blob's number or, `by_keywords`, its image's keywords.
+    """
+
+    def __init__(
+        self,
+        explorer: Explorer,
+        side: int = 62,
+        by_keywords: bool = False,
+        badge: Callable[[int], str] = lambda _: "",
+    ) -> None:
+        super().__init__(side, 1, self._draw_crop, self._describe_crop)
+        self._explorer, self._badge = explorer, badge
+        self._by_keywords = by_keywords
         self.regions: Ints = np.empty(0, int)
         self.picked.connect(lambda place: explorer.select_region(int(self.regions[place])))
         explorer.thumbnail_listeners.append(self.viewport().update)
@@ -110,27 +154,16 @@ class Crops(Grid):
         explorer, region, look = self._explorer, int(self.regions[place]), theme.current()
         if explorer.frame is None or region >= len(explorer.dataset.analysis.areas):
             return
-        if not explorer.dataset.has_photos:
-            blob = explorer.dataset.analysis.blobs[region, :1]
-            fill = QColor(*blob_colours(blob)[0].tolist())
-            fill.setAlpha(110)
-            draw_box(painter, box, fill)
-            # Tiles of one blob would all read the same, so those name their images' keywords.
-            lines = ["blob", str(blob[0])]
-            if self._one_blob:
-                lines = list(explorer.dataset.keywords[explorer.dataset.images.owners[region]][:3])
-            height = painter.fontMetrics().height()
-            for line, text in enumerate(lines):
-                top = box.center().y() + (line - len(lines) / 2) * height
-                draw_text(
-                    painter, QRectF(box.left(), top, box.width(), height), text, look.text, CENTRED
-                )
-            return
-        draw_box(painter, box, look.window)
-        crop: Pixels | None = pictures.region_crop(explorer, region)
-        if crop is not None:
-            painter.setRenderHint(_SMOOTH)
-            draw_pixels(painter, fitted(crop, box), crop, QImage.Format.Format_RGBA8888)
+        if explorer.dataset.has_photos:
+            draw_box(painter, box, look.window)
+            draw_crop(painter, box, explorer, region)
+            draw_badge(painter, box, self._badge(region))
+        elif self._by_keywords:
+            _draw_keywords(painter, box, explorer, int(explorer.dataset.images.owners[region]))
+        else:
+            draw_box(painter, box, look.window)
+            painter.setPen(look.text)
+            painter.drawText(box, CENTRED, f"blob\n{explorer.dataset.analysis.blobs[region, 0]}")
 
     def _describe_crop(self, place: int) -> str:
         dataset, region = self._explorer.dataset, self.regions[place]

@@ -32,6 +32,8 @@ class View(QFrame):
     """A hidden view draws nothing. Its widgets are built when first seen, or in idle time."""
 
     title: ClassVar[str]
+    companion: ClassVar[str] = ""
+    """The title of a view that comes forward with it."""
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__()
@@ -44,6 +46,10 @@ class View(QFrame):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.notice)
         self._drawn: object = None
+
+    def applies(self) -> bool:
+        """False where the frame has nothing for it. Its tab then goes."""
+        return True
 
     def build(self) -> QLayout:
         raise NotImplementedError
@@ -76,7 +82,7 @@ class View(QFrame):
             self._drawn = None
             self._pages.setCurrentIndex(0)
             self.notice.clear()
-        elif self.isVisible():
+        elif self.isVisible() and self.applies():
             self.prepare()
             if (inputs := self._everything()) != self._drawn:
                 self._drawn = inputs
@@ -88,20 +94,12 @@ class View(QFrame):
         # Not drawn here, while Qt is still walking the widgets that it is showing.
         self.explorer.notify()
 
-    def lacking_table(self) -> str | None:
-        prediction = self.explorer.shown.prediction
-        if prediction.table_model:
-            return None
-        how = (
-            "reads each region's features, not its blob"
-            if prediction.kind.needs_features
-            else "labels whole images"
-        )
-        return (
-            f"{prediction.kind.title} {how}, so it has no word–blob table. Choose TM, NTM or RTM."
-        )
+    def labels_regions(self) -> bool:
+        return self.explorer.shown.prediction.kind.labels_regions
 
-    def lacking_tests(self) -> str | None:
-        if len(self.explorer.dataset.test_images):
-            return None
-        return "No test image has keywords, so there is nothing to score."
+    def has_tests(self) -> bool:
+        return len(self.explorer.dataset.test_images) > 0
+
+    def has_annotation_scores(self) -> bool:
+        """Whether precision and recall at five words mean anything."""
+        return self.has_tests() and not self.explorer.dataset.holdout.few_words

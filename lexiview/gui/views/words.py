@@ -20,7 +20,7 @@ class WordsView(View):
         self.sheet.picked.connect(lambda word: explorer.select_word(explorer.dataset.words[word]))
         self.sheet.table.horizontalHeader().setToolTip(
             "Training images with the word; its dominant blobs; and, on the test images,\n"
-            "how often it is predicted, its precision, recall and average precision"
+            "how often it is predicted, its precision, recall, average precision and IoU"
         )
         self.heading = yielding(label(role="heading"))
         self.crops = Crops(explorer)

@@ -25,6 +25,17 @@ class WordAxis(pg.AxisItem):  # type: ignore[misc]
             self.names, self.marked = names, marked
             self.update()
 
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        """One level, at a round step, with room for each number."""
+        line = QFontMetrics(self.style["tickFont"]).height()
+        room = 1.6 * line if self.orientation == "left" else (2 + len(f"{high:,.0f}") / 2) * line
+        least = (abs(high - low) or 1) / max(size / room, 2.5)
+        power = 10 ** math.floor(math.log10(least))
+        return [(next(power * step for step in (1, 2, 5, 10) if power * step >= least), 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [f"{round(value, 12) + 0:,.10g}".replace("-", "−") for value in values]
+
     def boundingRect(self) -> QRectF:
         box: QRectF = super().boundingRect()
         return box.adjusted(-40, 0, 0, 0) if self.names else box
@@ -113,7 +124,7 @@ class Axes(pg.PlotWidget):  # type: ignore[misc]
         for axis in (self.bottom, self.left):
             axis.setPen(look.line)
             axis.setTextPen(look.muted)
-            axis.setStyle(tickFont=font, tickLength=3, maxTickLevel=1, maxTextLevel=1)
+            axis.setStyle(tickFont=font, tickLength=3, maxTickLevel=1, hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
         self.resized.emit()
 

@@ -1,6 +1,7 @@
 """Draws any `Plot` live: bars over words, or lines over a number."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,14 @@ class PlotPanel(ChartPanel):
                 width = 0.8 / len(plot.series)
                 some = series.values != 0
                 left = x[some] - 0.4 + n * width
-                item.setOpts(x0=left, width=width, height=series.values[some], brush=series.colour)
+                brushes = [*compress(series.colours, some)] if series.below else None
+                item.setOpts(
+                    x0=left,
+                    width=width,
+                    height=series.values[some],
+                    brush=series.colour,
+                    brushes=brushes,
+                )
             else:
                 item.setData(
                     x,
@@ -100,6 +108,8 @@ class PlotPanel(ChartPanel):
             ticks = [[(power, f"{10**power:,}") for power in range(6)]] if plot.log_x else None
             axes.bottom.setTicks(ticks)
             if plot.categories is None:
+                axes.bottom.setHeight(axes.line_height + 8)
+                axes.box.setLimits(xMin=None, xMax=None, minXRange=None)
                 axes.box.setXRange(x[0], x[-1], padding=0.09 if plot.log_x else 0.03)
             self.frame_words()
         self._fit_height()
@@ -114,11 +124,13 @@ class PlotPanel(ChartPanel):
         values = values[np.isfinite(values)]
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
         margin = 0.06 * (high - low) or 1
-        span = (low - margin, high + margin) if plot.categories is None else (0, 1.06 * high or 1)
+        span = low - margin, high + margin
+        if plot.categories is not None:
+            span = (1.06 * min(low, 0), 1.06 * max(high, 0)) if low or high else (0, 1)
         if span != self._span:
             self._span = span
             self.axes.box.setYRange(*span, padding=0)
-            self._band.setOpts(height=[span[1]])
+            self._band.setOpts(y0=[span[0]], height=[span[1] - span[0]])
 
     def frame_words(self) -> None:
         plot, axes = self.plot, self.axes

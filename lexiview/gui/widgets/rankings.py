@@ -11,7 +11,6 @@ from lexiview.gui import theme
 from lexiview.gui.widgets.painting import RIGHT, draw_box, draw_text
 
 LENGTH = 4
-_COLUMNS = 2
 
 
 @dataclass(frozen=True)
@@ -24,8 +23,9 @@ class Ranking:
 class Rankings(QWidget):
     picked = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, columns: int = 2) -> None:
         super().__init__()
+        self._columns = columns
         self.rankings: Sequence[Ranking] = ()
         self._selected: str | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -42,8 +42,8 @@ class Rankings(QWidget):
 
     def line(self, ranking: int, line: int) -> QRectF:
         """Line 0 is the title."""
-        down, across = divmod(ranking, _COLUMNS)
-        width, height = (self.width() + 10) / _COLUMNS, self.fontMetrics().height() + 4
+        down, across = divmod(ranking, self._columns)
+        width, height = (self.width() + 10) / self._columns, self.fontMetrics().height() + 4
         top = (down * (LENGTH + 1.2) + line) * height
         return QRectF(across * width, top, width - 10, height - 2)
 

@@ -1,4 +1,6 @@
-"""The headline metrics, each with its change from a baseline. Its width never changes."""
+"""The headline metrics, each with its change from a baseline. A drag never moves them."""
+
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
@@ -6,28 +8,31 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lexiview.gui import theme
 from lexiview.gui.widgets.painting import draw_text
-from lexiview.models.scoring import Summary
 
-_SHOWN = {"n_plus": "N+", "recall": "R", "precision": "P", "f1": "F1"}
+_TITLES = {"n_plus": "N+", "recall": "R", "precision": "P", "f1": "F1", "map": "mAP"}
+_TITLES |= {"pixel_accuracy": "Pix.", "miou": "mIoU"}
+Figures = Mapping[str, float]
 
 
 class Scoreboard(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.scores: Summary | None = None
-        self._baseline: Summary | None = None
+        self.keys: Sequence[str] = ()
+        self.scores: Figures = {}
+        self._baseline: Figures = {}
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setToolTip(
             "On the test images, at five words each: words ever found (N+), recall, precision\n"
-            "and F1. The arrows show the change from TM. Corrections never count."
+            "and F1. With ten words or fewer, mean average precision. Against true masks,\n"
+            "pixel accuracy and mean IoU. The arrows show the change from TM."
         )
 
-    def show_scores(self, scores: Summary | None, baseline: Summary | None) -> None:
-        if (scores, baseline) != (self.scores, self._baseline):
-            self.scores, self._baseline = scores, baseline
-            parts = [
-                f"{title} {getattr(scores, key):.3g}" for key, title in _SHOWN.items() if scores
-            ]
+    def show_scores(self, keys: Sequence[str], scores: Figures, baseline: Figures) -> None:
+        if keys != self.keys:
+            self.updateGeometry()
+        if (keys, scores, baseline) != (self.keys, self.scores, self._baseline):
+            self.keys, self.scores, self._baseline = keys, scores, baseline
+            parts = [f"{_TITLES[key]} {scores[key]:.3g}" for key in keys if key in scores]
             self.setAccessibleName(", ".join(parts))
             self.update()
 
@@ -38,23 +43,25 @@ class Scoreboard(QWidget):
         large.setBold(True)
         return small, large
 
+    def _widths(self) -> list[int]:
+        small, large = map(QFontMetrics, self._fonts())
+        number = large.horizontalAdvance("0.000")
+        return [max(small.horizontalAdvance(f"{_TITLES[k]} ▲.000"), number) + 8 for k in self.keys]
+
     def sizeHint(self) -> QSize:
         small, large = map(QFontMetrics, self._fonts())
-        return QSize(
-            len(_SHOWN) * small.horizontalAdvance("F1 ▲.0000 "), small.height() + large.height() - 2
-        )
+        return QSize(sum(self._widths()), small.height() + large.height() - 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, (small, large) = theme.current(), self._fonts()
-        width, line = self.width() / len(_SHOWN), QFontMetrics(small).height()
+        left, line = 0, QFontMetrics(small).height()
         with QPainter(self) as painter:
-            for place, (key, title) in enumerate(_SHOWN.items()):
-                left, digits = place * width, 0 if key == "n_plus" else 3
+            for key, width in zip(self.keys, self._widths(), strict=True):
+                title, value, digits = _TITLES[key], self.scores.get(key), 3 * (key != "n_plus")
                 painter.setFont(small)
                 draw_text(painter, QRectF(left, 0, width, line), title, look.muted)
-                value = getattr(self.scores, key) if self.scores else None
-                if self._baseline and (
-                    change := round(value - getattr(self._baseline, key), digits)
+                if value is not None and (
+                    change := round(value - self._baseline.get(key, value), digits)
                 ):
                     text = "▼▲"[change > 0] + f"{abs(change):.{digits}f}".lstrip("0")
                     indent = painter.fontMetrics().horizontalAdvance(f"{title} ")
@@ -68,3 +75,4 @@ class Scoreboard(QWidget):
                     text,
                     look.text,
                 )
+                left += width
