@@ -5,9 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from lexiview.arrays import Ints
+from lexiview.document.vocabulary import Vocabulary
 from lexiview.explorer.explorer import Explorer
 from lexiview.explorer.results import run_on_screen
 from lexiview.export.formats import FORMATS
@@ -15,11 +18,42 @@ from lexiview.export.request import Request
 from lexiview.export.run import obstacle
 from lexiview.gui.dialogs.dialog import Dialog, form
 from lexiview.gui.dialogs.labelling import threshold_box
-from lexiview.gui.widgets.controls import Choice, button, label, row, set_role
+from lexiview.gui.widgets.controls import Choice, button, checkbox, label, row, set_role
 from lexiview.pipeline.labels import LabelOptions
 from lexiview.pipeline.runs import Run
 
 ALIGNMENTS = {"train": "Training images", "all": "Every tagged image", "none": "No image"}
+
+
+class WordPicker(QListWidget):
+    """Every word, in columns. A click anywhere on one ticks it, and typing jumps to it."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.setAccessibleName("Words to export")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setIconSize(QSize(10, 10))
+        self.setUniformItemSizes(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        cell = QSize(144, self.fontMetrics().height() + 8)
+        self.setFixedHeight(6 * cell.height())
+        for name, number in sorted(vocabulary.numbers.items()):
+            item = QListWidgetItem(name, self)
+            item.setData(Qt.ItemDataRole.DecorationRole, QColor(vocabulary.words[number].colour))
+            item.setSizeHint(cell)
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
+        self.itemSelectionChanged.connect(self._tick)
+        self._tick()
+
+    @property
+    def chosen(self) -> list[str]:
+        return sorted(item.text() for item in self.selectedItems())
+
+    def _tick(self) -> None:
+        for item in map(self.item, range(self.count())):
+            item.setCheckState(Qt.CheckState(2 * item.isSelected()))
 
 
 class ExportDialog(Dialog):
@@ -52,6 +86,15 @@ class ExportDialog(Dialog):
         if len(self._images) == len(dataset):
             del scopes["filter"]
         self.scope = Choice(scopes, lambda _: self._update(), "Images")
+        self.run_lengths = checkbox(
+            "Run lengths in place of polygons",
+            lambda _: None,
+            "The same masks in a smaller file, which Label Studio cannot read",
+        )
+        subsets = {"all": "All", "some": "Only these, with the rest as background"}
+        self.subset = Choice(subsets, lambda _: self._update(), "Words")
+        self.words = WordPicker(explorer.document.vocabulary)
+        self.words.itemSelectionChanged.connect(self._update)
         self.aligned = Choice(
             ALIGNMENTS, lambda _: None, "Images whose regions are held to their own keywords"
         )
@@ -62,17 +105,20 @@ class ExportDialog(Dialog):
         browse = button("Choose…", self._browse)
         browse.setAutoDefault(False)
         self.note = label(wrap=True)
-        rows = form(
+        self._rows = form(
             {
                 "Format": self.format,
+                "Masks": self.run_lengths,
                 "Model": self.model,
                 "Images": self.scope,
+                "Words": self.subset,
+                "": self.words,
                 "Aligned to keywords": self.aligned,
                 "Least confidence": self.threshold,
                 "Folder": row(self.folder, browse),
             }
         )
-        self.lay_out(rows, self.note, None, width=640)
+        self.lay_out(self._rows, self.note, None, width=640)
         self.accepted.connect(lambda: accepted(self.request()))
         explorer.listeners.append(self._update)
         self.finished.connect(lambda: explorer.listeners.remove(self._update))
@@ -83,7 +129,12 @@ class ExportDialog(Dialog):
         refine = self._explorer.choices.options.refine
         options = LabelOptions(self.aligned.value, self.threshold.value(), refine)
         request = Request(
-            Path(self.folder.text()).expanduser(), self.format.value, settings, options
+            Path(self.folder.text()).expanduser(),
+            self.format.value,
+            settings,
+            options,
+            words=self.words.chosen if self._rows.isRowVisible(self.words) else (),
+            run_lengths=self._rows.isRowVisible(self.run_lengths) and self.run_lengths.isChecked(),
         )
         return replace(request, images=self._images) if self.scope.value == "filter" else request
 
@@ -118,6 +169,13 @@ class ExportDialog(Dialog):
         problem = obstacle(self.format.value, dataset, self._runs[self.model.value].settings.model)
         if self.scope.value == "filter" and not len(self._images):
             problem = "No image passes the current filter."
+        has_masks = FORMATS[self.format.value].needs_regions or self.format.value == "html"
+        picks = has_masks and self.subset.value == "some"
+        self._rows.setRowVisible(self.run_lengths, self.format.value == "coco")
+        self._rows.setRowVisible(self.subset, has_masks)
+        self._rows.setRowVisible(self.words, picks)
+        if picks and not self.words.chosen:
+            problem = "Choose at least one word."
         if not self.folder.text().strip():
             problem = "Choose a folder."
         note = "Your corrections are applied, and reviewed images keep the labels that you saw."
@@ -129,3 +187,4 @@ class ExportDialog(Dialog):
         self.note.setText(problem or note)
         set_role(self.note, "bad" if problem else "muted")
         self.go.setEnabled(not problem)
+        self.resize(self.width(), self.heightForWidth(self.width()))
