@@ -68,7 +68,7 @@ class Item:
         labels, shown = self.labels, self.segmentation
         if not shown.has_doubt:
             return None
-        guessed = replace(labels, options=replace(labels.options, threshold=0))
+        guessed = replace(labels, options=replace(labels.options, threshold=0, refine=False))
         runs = shown.runs
         words = guessed.segmentation(self.image).runs.at(runs.ends - 1) >> 16
         # Where people said only that the pixels are doubtful, any class will do.
@@ -89,8 +89,8 @@ class Item:
 
     def copy_photo(self, folder: str) -> str:
         """Put the photo into a folder of the export, upright and without its metadata."""
-        name, small = f"{self.stem}.jpg", max(self.size) <= _SMALL and self._time is None
-        if small and (bare := bare_jpeg(self._photo)):
+        name = f"{self.stem}.jpg"
+        if bare := bare_jpeg(self._photo, self.size):
             self.draft.write(f"{folder}/{name}", bare)
         else:
             stem = self.draft.path(f"{folder}/{name}").with_suffix("")
@@ -119,11 +119,14 @@ def encoded(picture: Image.Image, format: str, **options: Any) -> bytes:
     return file.getvalue()
 
 
-def bare_jpeg(path: Path) -> bytes | None:
-    """A colour JPEG that has no metadata, and so is upright and in sRGB as it is."""
-    if path.suffix.lower() not in (".jpg", ".jpeg"):
+def bare_jpeg(path: Path, size: tuple[int, int]) -> bytes | None:
+    """A small colour JPEG that has no metadata, and so is upright and in sRGB as it is."""
+    if max(size) > _SMALL or path.suffix.lower() not in (".jpg", ".jpeg"):
         return None
-    with path.open("rb", buffering=0) as file:
-        data = file.read()
+    try:
+        with path.open("rb", buffering=0) as file:
+            data = file.read()
+    except OSError:
+        return None  # The loader says what is wrong.
     copy = strip_metadata(data) if _COLOUR_JPEG.match(data) else None
     return copy if copy and len(copy) == len(data) else None

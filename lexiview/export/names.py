@@ -25,14 +25,24 @@ def safe(text: str) -> str:
 
 def image_stems(names: Sequence[str]) -> list[str]:
     """Each image's own stem, or where several share that, its folders and stem joined."""
-    paths = [_parts(_SUFFIX.sub("", name, count=1)) for name in names]
-    counts = Counter(path[-1].casefold() for path in paths)
-    return unique([p[-1] if counts[p[-1].casefold()] == 1 else safe("_".join(p)) for p in paths])
+    paths = [_SUFFIX.sub("", name, count=1) for name in names]
+    stems = [_last_part(path) for path in paths]
+    counts = Counter(map(str.casefold, stems))
+    for place, stem in enumerate(stems):
+        if counts[stem.casefold()] > 1:
+            stems[place] = safe("_".join(_parts(paths[place])))
+    # In a list of images, CVAT takes a line that begins so for a comment.
+    return unique([f"_{stem}" if stem[0] == "#" else stem for stem in stems])
 
 
 def image_paths(names: Sequence[str]) -> list[str]:
     """Each image's name with its folders, as a relative path that only leads down."""
     return unique(["/".join(_parts(name)) for name in names])
+
+
+def _last_part(name: str) -> str:
+    last = name.rpartition("/")[2]
+    return safe(last) if last.strip(".") else _parts(name)[-1]
 
 
 def _parts(name: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from xml.dom.minidom import Document, Element
 from xml.parsers.expat import ExpatError
+from xml.sax.saxutils import escape
 
 from defusedxml import DefusedXmlException, minidom
 
@@ -16,17 +17,48 @@ _NAMESPACES = {
     "lexiview": "urn:lexiview:xmp:1:",
 }
 _RDF = _NAMESPACES["rdf"]
-_EMPTY = f"""\
+_NEW = f"""\
 <?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
-<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{_RDF}"/></x:xmpmeta>
-<?xpacket end="w"?>""".encode()
+<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{_RDF}">
+<rdf:Description rdf:about="" xmlns:dc="{_NAMESPACES["dc"]}"
+ xmlns:lexiview="{_NAMESPACES["lexiview"]}">{{}}
+<lexiview:Origin>{{}}</lexiview:Origin></rdf:Description></rdf:RDF></x:xmpmeta>
+<?xpacket end="w"?>"""
+
+
+def new_sidecar(
+    given: Sequence[str], guessed: Sequence[str], predicted: Sequence[str], origin: str
+) -> bytes:
+    """For a photo with no XMP of its own. The arguments are those of `Sidecar.add_words`."""
+    new, added = _missing(set(), given, guessed)
+    fields = [
+        f"\n<{name}><rdf:{kind}>{items}</rdf:{kind}></{name}>"
+        for name, kind, words in (
+            ("dc:subject", "Bag", [*new, *added]),
+            ("lexiview:Predicted", "Seq", list(dict.fromkeys(predicted))),
+            ("lexiview:Added", "Bag", added),
+        )
+        if (items := "".join(f"<rdf:li>{escape(word)}</rdf:li>" for word in words))
+    ]
+    return _NEW.format("".join(fields), escape(origin)).encode()
+
+
+def _missing(
+    present: set[str], given: Sequence[str], guessed: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Those of the given words, as first spelt, and of the guesses that are not there yet."""
+    spelt: dict[str, str] = {}
+    for word in dict.fromkeys(given):
+        spelt.setdefault(normalise(word), word)
+    new = [word for key, word in spelt.items() if word and key not in present]
+    return new, [word for word in dict.fromkeys(guessed) if not (word in present or word in spelt)]
 
 
 class Sidecar:
     def __init__(self, packet: bytes, origin: Path) -> None:
-        """`packet` is the XMP that the file `origin` has now, which may be none."""
+        """`packet` is the XMP that the file `origin` has now."""
         try:
-            self._document: Document = minidom.parseString(packet or _EMPTY)
+            self._document: Document = minidom.parseString(packet)
             self._root = self._document.getElementsByTagNameNS(_RDF, "RDF")[0]
         except (ExpatError, DefusedXmlException, IndexError) as error:
             raise LexiViewError(
@@ -42,11 +74,8 @@ class Sidecar:
             if normalise(_text(item)) in earlier and item.parentNode:
                 item.parentNode.removeChild(item)
         present = {normalise(_text(item)) for item in self._items("dc:subject")}
-        spelt = {normalise(word): word for word in reversed(given)}
-        new = [spelt[word] for word in dict.fromkeys(map(normalise, given)) if word not in present]
-        added = [word for word in dict.fromkeys(guessed) if word not in {*present, *spelt}]
-
-        self._extend(self._list("dc:subject", "Bag"), [*filter(None, new), *added])
+        new, added = _missing(present, given, guessed)
+        self._extend(self._list("dc:subject", "Bag"), [*new, *added])
         for name in ("lexiview:Predicted", "lexiview:Added", "lexiview:Origin"):
             self._remove(name)
         if predicted:

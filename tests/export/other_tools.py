@@ -72,10 +72,8 @@ def read_supervision(format, out):
 def read_datumaro(format, out):
     import datumaro
 
-    if format == "yolo":
-        dataset = datumaro.Dataset.import_from(str(out), "yolov8_segmentation")
-    else:
-        dataset = datumaro.Dataset.import_from(str(out))
+    name = {"coco": "coco_instances", "voc": "voc", "yolo": "yolov8_segmentation"}[format]
+    dataset = datumaro.Dataset.import_from(str(out), name)
     labels = dataset.categories()[datumaro.AnnotationType.label]
     for item in dataset:
         shape, objects, parts = shape_of(item.media.path), [], defaultdict(list)
