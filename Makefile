@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST = pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # The other environments, which take some gigabytes.
 OTHERS ?= .venv/others
@@ -8,13 +9,13 @@ OLDEST ?= 3.11
 NEWEST ?= 3.14
 CVAT_DATUMARO ?= git+https://github.com/cvat-ai/datumaro@8970bb7
 
-.PHONY: run test lint readers versions benchmark sample libraries
+.PHONY: run test lint readers versions oldest newest benchmark sample libraries
 
 run: .venv/run.stamp libraries
 	$(BIN)/lexiview $(ARGS)
 
 test: lint libraries
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/$(PYTEST)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -26,15 +27,20 @@ lint: .venv/dev.stamp
 readers: $(addprefix $(OTHERS)/,$(addsuffix .stamp,cvat datumaro label_studio fiftyone ultralytics))
 	LEXIVIEW_READERS=$(OTHERS) $(BIN)/pytest tests/export/test_readers.py $(ARGS)
 
-# Tests the oldest Python with every lower bound, and the newest with the newest of everything.
-versions: $(UV) libraries
-	$(UV) venv --quiet --clear --python $(OLDEST) $(OTHERS)/oldest
-	$(UV) pip install --quiet --python $(OTHERS)/oldest --resolution lowest-direct \
-		--requirements pyproject.toml --all-extras
-	$(OTHERS)/oldest/bin/python -m pytest $(ARGS)
-	$(UV) venv --quiet --clear --python $(NEWEST) $(OTHERS)/newest
-	$(UV) pip install --quiet --python $(OTHERS)/newest --requirements pyproject.toml --all-extras
-	$(OTHERS)/newest/bin/python -m pytest $(ARGS)
+# The oldest Python with every lower bound, and the newest with the newest of everything.
+versions: oldest newest
+
+oldest: libraries | $(UV)
+	$(UV) venv --quiet --clear --python $(OLDEST) $(OTHERS)/$@
+	$(UV) pip install --quiet --python $(OTHERS)/$@ --resolution lowest-direct -e '.[heic,video,cluster]'
+	$(UV) pip install --quiet --python $(OTHERS)/$@ hypothesis pytest pytest-qt pytest-xdist
+	NUMBA_CACHE_DIR=$(abspath $(OTHERS)/$@) $(OTHERS)/$@/bin/$(PYTEST)
+
+newest: libraries | $(UV)
+	$(UV) venv --quiet --clear --python $(NEWEST) $(OTHERS)/$@
+	$(UV) pip install --quiet --python $(OTHERS)/$@ -e '.[dev]'
+	$(OTHERS)/$@/bin/mypy --cache-dir $(OTHERS)/$@/mypy
+	$(OTHERS)/$@/bin/$(PYTEST)
 
 benchmark: .venv/dev.stamp libraries
 	$(BIN)/python -m benchmarks.speed $(ARGS)
@@ -47,7 +53,7 @@ libraries:
 
 # Debian and Ubuntu ship Python without the part of venv that installs pip.
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "LexiView needs Python 3.11 or newer.")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "LexiView needs Python 3.11 to 3.14.")'
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || $(PYTHON) -m lexiview.gui.libraries python3-venv
 	$(PYTHON) -m venv .venv
 

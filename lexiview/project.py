@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lexiview.arguments import checked
 from lexiview.arrays import Bools, Ints, Pixels
 from lexiview.caching import Cache
 from lexiview.document import changes
@@ -144,6 +145,7 @@ class Project:
         return self._dataset.images
 
     def photo(self, image: int, long_side: int | None = None) -> Pixels:
+        long_side = checked("long_side", long_side, int | None)
         return self._dataset.album.photo(self._image(image), long_side)
 
     def regions(self, image: int) -> Ints:

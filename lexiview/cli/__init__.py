@@ -32,6 +32,13 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(_INTERRUPTED)
 
 
+def window() -> None:
+    """The window alone. Without a console, Windows gives a program no streams to write to."""
+    sys.stdout = sys.stdout or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
+    main([str(Path(path).absolute()) for path in sys.argv[1:2]])
+
+
 def _existing(argument: str) -> Path:
     if (path := Path(argument)).exists():
         return path

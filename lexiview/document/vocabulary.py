@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lexiview.arguments import checked
 from lexiview.arrays import Ints, Pixels
 from lexiview.caching import cached_property
 from lexiview.document.keywords import distinct, normalise
@@ -141,4 +142,5 @@ def checked_name(text: str) -> str:
 
 def listed_words(words: str | Sequence[str]) -> tuple[str, ...]:
     """From a sequence, or from text with commas, semicolons or line breaks between the words."""
-    return distinct(re.split("[,;\n]", words) if isinstance(words, str) else words)
+    listed = re.split("[,;\n]", words) if isinstance(words, str) else words
+    return distinct(checked("words", listed, tuple[str, ...]))

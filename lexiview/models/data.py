@@ -8,6 +8,7 @@ from scipy import sparse
 
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.caching import cached_property
+from lexiview.errors import LexiViewError
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,12 @@ class Images:
         return spans(self.starts[rows], self.starts[rows + 1])
 
     def take(self, rows: Ints | Sequence[int]) -> "Images":
-        rows = np.asarray(rows, np.intp)
+        rows = np.asarray(rows)
+        if rows.ndim != 1 or (
+            len(rows) and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= len(self))
+        ):
+            raise LexiViewError(f"Images are a list of numbers from 0 to {len(self) - 1:,}.")
+        rows = rows.astype(np.intp, copy=False)
         regions = self.regions_of(rows)
         starts = np.concatenate([[0], np.cumsum(self.starts[rows + 1] - self.starts[rows])])
         return Images(

@@ -11,9 +11,9 @@ cells that meet are stored, each with its excess over u[j]·v[k], and no pass is
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from lexiview.arrays import Bools, Floats, Ints, Sparse
+from lexiview.compiling import njit
 from lexiview.models.data import spans
 from lexiview.models.short_sums import SIMD_WIDTH, ShortSums, add_up, arrange, interleave
 from lexiview.progress import Progress, silent

@@ -8,6 +8,7 @@ so that a project can cache it without pickle.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
+from lexiview.arguments import check_fields
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.errors import LexiViewError
 from lexiview.models.data import Images
@@ -30,6 +31,9 @@ class Settings:
     """
     parameter: float | None = field(default=None, repr=False)
     """That of the user's own model, unless it is α. Stored fits are keyed by the repr."""
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ for the last and each loop's end is mispredicted. Sorted by length and interleav
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from lexiview.arrays import Floats, Ints
+from lexiview.compiling import njit
 
 SIMD_WIDTH = 8
 

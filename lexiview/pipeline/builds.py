@@ -63,6 +63,8 @@ def _test_source(known: homes.Known, source: Path) -> Path | None:
     if len(known.sources) < 2:
         return None
     first, test = known.sources
+    if test.drive != first.drive:  # Windows has no relative path to another drive
+        return test
     moved_with_it = Path(os.path.normpath(source.absolute() / os.path.relpath(test, first)))
     return moved_with_it if moved_with_it.exists() and not test.exists() else test
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexiview.arguments import check_fields
 from lexiview.arrays import Bools, Floats, Ints
 from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
@@ -54,6 +55,7 @@ class Filter:
     the share of pixels that the model gets wrong, against a true mask or reviewed labels."""
 
     def __post_init__(self) -> None:
+        check_fields(self)
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise LexiViewError(f"'{name}' must be one of {', '.join(choices)}, not '{value}'.")

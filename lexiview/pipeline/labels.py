@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexiview.arguments import check_fields
 from lexiview.arrays import Bools, Floats, Ints
 from lexiview.caching import cached_property
 from lexiview.document.document import Document
@@ -47,6 +48,7 @@ class LabelOptions:
     """Whether the outlining network redraws the model's masks."""
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if self.aligned not in ALIGNED:
             raise LexiViewError(f"'aligned' must be train, all or none, not '{self.aligned}'.")
         if not 0 <= self.threshold <= 1:

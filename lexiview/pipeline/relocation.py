@@ -53,6 +53,8 @@ def find_photos(dataset: Dataset, folder: Path) -> None:
 
     def moved(stored: str | bytes) -> Path:
         path = dataset.file.located(stored)
+        if path.drive != old.drive:  # Windows has no relative path to another drive
+            return path
         candidate = Path(os.path.normpath(folder / os.path.relpath(path, old)))
         return candidate if not path.exists() and candidate.exists() else path
 

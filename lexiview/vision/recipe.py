@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 
+from lexiview.arguments import check_fields
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_BLOBS
 
@@ -33,6 +34,9 @@ class Recipe:
     informative: float = 1.0
     """The share of blobs to keep, by information gain about the training keywords."""
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     @property
     def is_given(self) -> bool:

@@ -1,13 +1,13 @@
 """Regions by recursive normalized cuts on a graph of superpixels."""
 
 import numpy as np
-from numba import njit
 from scipy import ndimage
 from skimage.filters import rank
 from skimage.morphology import disk
 from skimage.segmentation import slic
 
 from lexiview.arrays import Floats, Ints
+from lexiview.compiling import njit
 from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions, in_reading_order
 from lexiview.vision.classic.spectral import best_cut

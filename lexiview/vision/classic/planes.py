@@ -1,10 +1,10 @@
 """A photo in the forms that several steps share, each computed once."""
 
 import numpy as np
-from numba import njit
 from scipy import ndimage
 
 from lexiview.arrays import Floats, Pixels
+from lexiview.compiling import njit
 
 _LEVELS = np.arange(256) / 255
 _LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92)

@@ -1,9 +1,9 @@
 """A region's size, place and outline."""
 
 import numpy as np
-from numba import njit
 
 from lexiview.arrays import Floats, Ints
+from lexiview.compiling import njit
 from lexiview.vision.classic.planes import Planes
 from lexiview.vision.classic.regions import Regions
 

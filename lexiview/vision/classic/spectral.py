@@ -7,9 +7,9 @@ thread count. Nodes in reading order give a banded matrix, on which inverse iter
 """
 
 import numpy as np
-from numba import njit
 
 from lexiview.arrays import Floats, Ints
+from lexiview.compiling import njit
 
 _SHIFT = 1e-6
 """Makes the Laplacian invertible."""

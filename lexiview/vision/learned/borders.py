@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from scipy import ndimage
 from scipy.sparse import csgraph
 from skimage import color, measure
 
 from lexiview.arrays import Array, Floats, Ints, Pixels
+from lexiview.compiling import njit
 
 _SHARPNESS = 6.0
 """Turns a patch's cosine with each nearby group into its share in that group."""
@@ -143,7 +143,7 @@ def _pulls(contrast: list[Floats], patch_side: float) -> list[list[Floats]]:
     ]
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True)
 def _spread(shares: Floats, across: Floats, down: Floats, top: int, left: int) -> None:
     """Pull each of a layer's pixels towards its neighbour, in all four directions, in place."""
     height, width = shares.shape
@@ -160,7 +160,7 @@ def _spread(shares: Floats, across: Floats, down: Floats, top: int, left: int) -
         _pull(shares[y], shares[y + 1], down[top + y, left:])
 
 
-@numba.njit(inline="always")
+@njit(inline="always")
 def _pull(line: Floats, neighbours: Floats, pulls: Floats) -> None:
     for k in range(len(line)):
         line[k] += pulls[k] * (neighbours[k] - line[k])

@@ -1,9 +1,9 @@
 """Grouping a photo's patches into regions by Ward's method."""
 
-import numba
 import numpy as np
 
 from lexiview.arrays import Floats, Ints
+from lexiview.compiling import njit
 
 
 def group_patches(patches: Floats, count: int) -> Ints:
@@ -16,7 +16,7 @@ def group_patches(patches: Floats, count: int) -> Ints:
     return np.unique(roots, return_inverse=True)[1].reshape(rows, columns)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True)
 def _cost(means: Floats, sizes: Floats, a: int, b: int) -> float:
     """The squared error that merging two groups adds."""
     distance = np.float32(0)
@@ -25,7 +25,7 @@ def _cost(means: Floats, sizes: Floats, a: int, b: int) -> float:
     return float(distance * sizes[a] * sizes[b] / (sizes[a] + sizes[b]))
 
 
-@numba.njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True)
 def _merge(means: Floats, left: Ints, right: Ints, count: int) -> Ints:
     """Merge along the cheapest edge, left[e] to right[e], until `count` groups remain."""
     sizes = np.ones(len(means), np.float32)

@@ -1,0 +1,37 @@
+"""Values from Python callers: NumPy's numbers become plain, and a wrong type is refused at once."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import UnionType
+from typing import Any, get_args, get_type_hints
+
+from lexiview.errors import LexiViewError
+
+_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
+_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "True or False"}
+
+
+def checked(name: str, value: Any, kind: Any) -> Any:
+    """`value` as the type `kind`, which may be a union."""
+    kinds = get_args(kind) if isinstance(kind, UnionType) else (kind,)
+    if type(value) in kinds:
+        return value
+    import msgspec
+
+    try:
+        return msgspec.convert(_plain(value), kind, strict=False)
+    except msgspec.ValidationError:
+        wanted = _NAMES.get(kinds[0], "a list of names")
+        raise LexiViewError(f"'{name}' must be {wanted}, not {value!r}.") from None
+
+
+def check_fields(options: Any) -> None:
+    """For the `__post_init__` of a frozen dataclass."""
+    for name, kind in _hints(type(options)).items():
+        object.__setattr__(options, name, checked(name, getattr(options, name), kind))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(_plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value
