@@ -53,6 +53,7 @@ __all__ = [
     "import_labels",
     "load",
     "overlay",
+    "sandbox",
     "show",
     "sweep",
     "table",
@@ -148,6 +149,25 @@ def import_labels(
     return importing.import_labels(
         dataset, project.editor, Path(source), overwrite, progress, options
     )
+
+
+def sandbox(
+    path: Location,
+    seed: int = 0,
+    *,
+    overwrite: bool = False,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Project:
+    """Make a project of generated pictures, with true masks, and open it.
+
+    `settings` are `pictures`, `skew`, `muddle` and `missing`.
+    """
+    from lexiview.export.sandbox import write_project
+    from lexiview.teaching.sandbox import Sandbox
+
+    write_project(Sandbox(seed, **settings), Path(path), overwrite, progress)
+    return load(path)
 
 
 def evaluate(

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from lexiview.errors import LexiViewError
 
-COMMANDS = ("build", "import", "evaluate", "export", "annotate", "figures", "download")
+COMMANDS = (
+    "build", "import", "evaluate", "export", "annotate", "figures", "download", "sandbox",
+    "animate",
+)  # fmt: skip
 _INTERRUPTED = 130
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 import lexiview
+from lexiview.cli import teaching
 from lexiview.cli.options import (
     FILTERS,
     LABELS,
@@ -259,3 +260,7 @@ def download(
         folder = downloads.download(corpus, output, progress)
     print(folder)
     tell(f'To explore it, run: lexiview "{folder}"')
+
+
+app.command()(teaching.sandbox)
+app.command()(teaching.animate)

@@ -62,7 +62,9 @@ class Explorer:
             self.lasting,
             self.refining,
         )
+        self.slides = Lane("slides", post)
         self.lanes = (
+            self.slides,
             self.fitting,
             self._idling,
             *self.outliner.lanes,
@@ -70,6 +72,7 @@ class Explorer:
         )
 
         self.choices = Choices()
+        self._task_left = self.choices.task
         self.frame: Frame | None = None
         self.editor: Editor
         self.predictions: Predictions
@@ -204,6 +207,14 @@ class Explorer:
 
     def set_task(self, task: str) -> None:
         self.choose(task=task, selection=replace(self.selection, word=None))
+
+    def toggle_teaching(self) -> None:
+        if self.choices.task != "teach":
+            self._task_left = self.choices.task
+            self.set_task("teach")
+        else:
+            allowed = self.tasks if self.frame else [Choices.task]
+            self.set_task(self._task_left if self._task_left in allowed else allowed[0])
 
     def set_model(self, **changes: Any) -> None:
         self.choose(settings=replace(self.choices.settings, **changes))

@@ -66,7 +66,10 @@ def recall(dataset: Dataset) -> Choices:
     start = Selection(int(dataset.test_images[0]) if len(dataset.test_images) else 0)
     view = dataset.meta.get("view")
     if not view:
-        return Choices(selection=start, task="label" if dataset.has_photos else "explore")
+        recipe = dataset.analysis.recipe
+        return Choices(
+            selection=start, task="label" if recipe and not recipe.is_given else "explore"
+        )
     settings, saved = Settings(**view["settings"]), view["selection"]
     beside = tuple(name for name in view["display"]["beside"] if _fits_beside(dataset, name))
     if saved["image"] in dataset.names:

@@ -31,6 +31,7 @@ from lexiview.gui.preferences import Preferences
 from lexiview.gui.prompts import Prompts
 from lexiview.gui.saving import Saver
 from lexiview.gui.switch import Switch
+from lexiview.gui.teach.page import TeachPage
 from lexiview.gui.views.view import ViewContext
 from lexiview.gui.welcome import Welcome
 from lexiview.gui.widgets.banner import Banner
@@ -44,7 +45,7 @@ from lexiview.store.database import SUFFIX
 if TYPE_CHECKING:
     from lexiview.gui.builder import Builder
 
-PAGES: dict[str, type[Page]] = {"explore": Workspace, "label": LabelPage}
+PAGES: dict[str, type[Page]] = {"explore": Workspace, "label": LabelPage, "teach": TeachPage}
 P = TypeVar("P", bound=Page)
 
 _MILLISECONDS_TO_IDLE = 400
@@ -252,7 +253,8 @@ class Window(QMainWindow):
         self.menus["Tools"].menuAction().setVisible(task == "label")
         if not explorer.fitting.busy and not explorer.outliner.busy:
             self.fit_meter.hide()
-        shown = page if frame else self.welcome
+        self.statusBar().setVisible(task != "teach" or bool(self.operations.title))
+        shown = page if frame or task == "teach" else self.welcome
         if shown is not self.pages.currentWidget():
             self.pages.setCurrentWidget(shown)
             # Else Qt hands the focus to a text field, which would swallow the keys.

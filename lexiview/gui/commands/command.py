@@ -41,7 +41,8 @@ Test = Callable[[Host], object]
 
 
 def loaded(window: Host) -> object:
-    return window.explorer.frame
+    """The lesson hides the project, so its commands wait meanwhile."""
+    return window.explorer.frame and window.explorer.choices.task != "teach"
 
 
 def always(window: Host) -> bool:

@@ -116,6 +116,13 @@ MENUS: Menus = {
         "zoom_fit": Command("Fit", "0", lambda w: w.page.zoom(0)),
     },
     "Tools": {},
-    "View": {},
+    "View": {
+        "teach": Command(
+            "Teach, or stop teaching",
+            "F5; Ctrl+L",
+            lambda w: w.explorer.toggle_teaching(),
+            always,
+        )
+    },
     "Help": {"keys": Command("Keys", "F1", lambda w: w.show_keys(), always)},
 }
