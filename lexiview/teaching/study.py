@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
-from scipy import sparse
 
 from lexiview.arrays import Ints, Pixels
 from lexiview.caching import Cache, cached_property
@@ -157,9 +156,9 @@ def _true_masks(seed: int) -> Truth:
     """The test pictures themselves depend on the seed alone."""
     test = Sandbox(seed).test()
     areas = np.ravel([test.scene(image).areas() for image in range(len(test))])
-    cells = np.arange(len(areas)), scenes.LOOK_WORDS[test.looks.ravel()]
-    overlap = sparse.csr_array((areas, cells), (len(areas), len(scenes.WORDS)))
-    return Truth(scenes.WORDS, overlap, np.zeros(len(scenes.WORDS)))
+    images, regions = np.divmod(np.arange(len(areas)), 3)
+    overlaps = np.stack([images, regions, scenes.LOOK_WORDS[test.looks.ravel()], areas], axis=1)
+    return Truth.of(scenes.WORDS, overlaps, 3 * np.arange(len(test) + 1))
 
 
 def of_dataset(dataset: Dataset, name: str = "") -> Study:
