@@ -11,8 +11,10 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from scipy import sparse, special
 from sklearn.linear_model import LogisticRegression
 
@@ -25,6 +27,7 @@ from lexiview.models.data import Examples, Images, Training
 from lexiview.models.interface import Settings
 from lexiview.models.scoring import WordMetrics, best_words
 from lexiview.progress import silent
+from lexiview.project import Project
 
 CORPORA = ("voc", "suim", "msrc", "struck")
 NOISE = 0.005
@@ -32,7 +35,7 @@ FEW = 40
 """A quarter of a corpus's score comes from fits to only so many photos."""
 REGION_STEPS = {
     "context": 1.4, "affinity": 1.4, "specificity": 1.3, "neutral": 1.15, "salience": 1.4,
-    "coverage": 1.5, "decay": 2, "final_decay": 2, "balance": 1.5, "gate": 2,
+    "coverage": 1.5, "decay": 2, "final_decay": 2, "balance": 1.5, "rarity": 1.5, "gate": 2,
 }  # fmt: skip
 EXAMPLE_STEPS = {"example_weight": 2, "example_decay": 2, "example_sharpness": 1.5, "split": 1.2}
 
@@ -66,18 +69,26 @@ class Fold:
         return Examples(self.training.images.take(images), tuple(words), matrix)
 
 
+def true_pixels(project: Project, image: int, source: Path, classes: int) -> np.ndarray:
+    """(regions, classes). A project keeps these for its test photos only."""
+    counts = np.zeros((np.diff(project.images.starts)[image], 256))
+    path = source / "masks" / Path(project.names[image]).with_suffix(".png").name
+    if path.exists():
+        regions = project.regions(image)
+        mask = Image.open(path).resize(regions.shape[::-1], Image.Resampling.NEAREST)
+        np.add.at(counts, (regions, np.asarray(mask)), 1)
+    return counts[:, :classes]
+
+
 @cache
 def folds(corpus: str) -> list[Fold]:
-    dataset = lexiview.load(corpora.project(corpus)).dataset
-    whole, classes, overlaps = dataset.training, dataset.classes, dataset.analysis.overlaps
-    image, region, kind, count = overlaps[overlaps[:, 1] >= 0].T
-    cells, shape = (
-        (dataset.images.starts[image] + region, kind),
-        (len(dataset.images.areas), len(classes)),
+    project = lexiview.load(corpora.project(corpus))
+    source, whole = corpora.data(corpus.replace("struck", "msrc")), project.dataset.training
+    classes = tuple((source / "classes.txt").read_text().split())
+    images = project.dataset.teaching_images
+    pixels = sparse.csr_array(
+        np.vstack([true_pixels(project, i, source, len(classes)) for i in images])
     )
-    pixels = sparse.csr_array((count, cells), shape)[
-        dataset.images.regions_of(dataset.teaching_images)
-    ]
     masked = np.random.default_rng(0).permutation(
         np.unique(whole.images.owners[pixels.nonzero()[0]])
     )

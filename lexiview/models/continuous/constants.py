@@ -26,6 +26,11 @@ class Constants:
     """The same in self-training, where it is times the square root of the count."""
     balance: float = 0.35
     """In self-training, a word's regions are weighted by their number to minus this power."""
+    rarity: float = 0.5
+    """In self-training, a region's keywords are weighted by their count to minus this power.
+
+    Every roof has sky above it, so "sky" explains a roof as well as "building" does.
+    """
     gate: float = 0.5
     """A region's words are weighted by their chance of being in the image, to this power."""
     example_weight: float = 2.0
@@ -39,3 +44,5 @@ class Constants:
 
 
 CHOSEN = Constants()
+MEASURED = {"context": 0.0, "affinity": 3.0, "neutral": 0.0}
+"""For features that are no network's: they carry no context, and are seldom specific to a word."""

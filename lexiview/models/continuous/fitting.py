@@ -1,6 +1,6 @@
 """Fitting the continuous model to keywords, in time linear in the images and in bounded memory."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from lexiview.arrays import Floats, Ints
 from lexiview.errors import LexiViewError
 from lexiview.models.continuous.backdrop import keyword_odds, salience
 from lexiview.models.continuous.bags import Bags, make_bags, smoothed
-from lexiview.models.continuous.constants import CHOSEN, Constants
+from lexiview.models.continuous.constants import CHOSEN, MEASURED, Constants
 from lexiview.models.continuous.model import CHUNK, SHORTLIST, ContinuousModel
 from lexiview.models.continuous.multiple_instance import learn_weights
 from lexiview.models.continuous.presence import Presence, learn_presence
@@ -17,7 +17,7 @@ from lexiview.models.data import Training
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress
 
-VERSION = 2
+VERSION = 3
 """Keys stored fits. Raise it whenever `fit` gives something else."""
 
 _SAMPLE = 500
@@ -45,6 +45,9 @@ def fit(
     progress("Reading features", 0, 0)
     sample = training.take(np.sort(random.permutation(len(training.images))[:_SAMPLE]))
     spaces = learn_spaces(sample.images, constants.context, random)
+    if len(spaces.landmarks):
+        constants = replace(constants, **MEASURED)
+        spaces = replace(spaces, context=constants.context)
     order = _rare_words_first(training, random)
     exemplars = training.take(np.sort(order[:_EXEMPLARS]))
     presence = learn_presence(training, sample, exemplars, spaces, progress)

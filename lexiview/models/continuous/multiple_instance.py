@@ -69,12 +69,14 @@ def learn_weights(
         return minimise(objective, counts, decay, width, _STEPS)
 
     counts = by_word([bags.keywords for bags in batches])[:, 0]
+    rarity = (counts + 1) ** -constants.rarity
     counts[-1] = sum(share.sum() for share in shares) / 2
     terms = [partial(_bag_term, *parts) for parts in zip(batches, odds, shares, strict=True)]
     weights = learn(terms, counts, constants.decay * (counts + 1), 0)
     for stage in range(1, 1 + _ROUNDS):
         labels = [
-            _labels(bags, weights) * s[:, None] for bags, s in zip(smooth, shares, strict=True)
+            _labels(bags, weights, rarity) * s[:, None]
+            for bags, s in zip(smooth, shares, strict=True)
         ]
         counts = by_word([label.sum(axis=2) for label in labels])[:, 0]
         balance = (counts / counts.mean() + 1e-3) ** -constants.balance
@@ -123,9 +125,10 @@ def _bag_term(bags: Bags, odds: Floats, shares: Floats, p: Floats) -> tuple[floa
     return float(np.log(in_image).sum() + np.vdot(shares, np.log(explained))), expected
 
 
-def _labels(bags: Bags, weights: Floats) -> Floats:
+def _labels(bags: Bags, weights: Floats, rarity: Floats) -> Floats:
     """(images, places, slots): 1 for each region's aligned label."""
     p = bags.aligned(bags.probabilities(weights))
+    p[:, :-1] *= rarity[bags.words[:, :-1], None]
     best = bags.best(p, 0.5)
     return np.asarray(best[:, None] == np.arange(p.shape[1])[:, None], np.float32)
 

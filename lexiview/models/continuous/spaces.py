@@ -64,7 +64,10 @@ def learn_spaces(images: Images, context: float, random: np.random.Generator) ->
     embedded = spaces.embed(regions)
     origin = embedded.mean(axis=0)
     centred = embedded - origin
-    axes = np.linalg.eigh(centred.T @ centred).eigenvectors
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    if measured:
+        # Similarities square the kernel's spectrum, and a few axes would drown the rest.
+        axes /= (np.abs(variances) + 1e-6 * variances[-1] + 1e-12) ** 0.3
     kept = axes if len(images) < _FEW_IMAGES else axes[:, -_DIMENSIONS:]
     return replace(spaces, origin=origin, axes=np.ascontiguousarray(kept))
 
