@@ -11,7 +11,7 @@ from lexiview.models.interface import Settings
 from lexiview.pipeline.fitting import keep_fit
 from lexiview.pipeline.prediction import Prediction
 
-# A test photo on which TM gives the seaweed and gravel to "water" and "rock", and RTM hands them back.
+# A test photo on which TM gives the seaweed to "water" and "rock", and RTM hands them back.
 OPENING_PHOTO = "images/rainbow-wrasse-male.jpg"
 
 

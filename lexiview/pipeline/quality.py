@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lexiview.arrays import Floats, Ints
-from lexiview.document.masks import NOTHING, VOID, words_of
-from lexiview.pipeline.labels import Labels
+from lexiview.document.masks import NOTHING, VOID, Mask, words_of
+from lexiview.pipeline.labels import LabelOptions, Labels
 from lexiview.pipeline.prediction import Prediction
 from lexiview.progress import Progress, silent
 
@@ -41,8 +41,9 @@ def photo_iou(drafted: Ints, reviewed: Ints, areas: Floats) -> float:
 def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | None:
     """By cross-validation: each reviewed photo is drafted by a model that was not shown it.
 
-    The queue puts doubtful photos first, so the mean is adjusted, by regression on the model's
-    confidence, to the confidence of the photos that are left.
+    The queue puts doubtful photos first, so their mean would be too low. IoU rises about one for
+    one with the model's confidence, so the estimate is the confidence of the photos that are left,
+    plus the reviewed ones' mean gap between IoU and confidence: a difference estimator.
     """
     document, dataset, options = labels.document, labels.dataset, labels.options
     kept = ~document.where("excluded")
@@ -51,7 +52,10 @@ def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | N
     if len(reviewed) < LEAST_REVIEWED or not len(rest):
         return None
     reviewed = np.random.default_rng(0).permutation(reviewed)[:_MOST_REVIEWED]
-    ious, sureness = [], []
+    # A photo that is held to its keywords is drafted better, so each kind is estimated apart.
+    aligned = (dataset.aligned(options.aligned) & dataset.is_tagged)[rest]
+    kinds = {kind: left for kind, left in (("all", rest[aligned]), ("none", rest[~aligned])) if len(left)}
+    found: dict[str, list[float]] = {kind: [] for kind in kinds}
     for fold in range(_FOLDS):
         progress("Estimating quality", fold, _FOLDS)
         held = reviewed[fold::_FOLDS]
@@ -59,17 +63,26 @@ def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | N
             {i: replace(document.of(i), corrections=None, draft=None) for i in held.tolist()}
         )
         prediction = Prediction.of(dataset.having(unseen), labels.prediction.settings, progress)
-        drafts = Labels(prediction, unseen, replace(options, refine=False)).prepare(held, progress)
-        for image in held.tolist():
-            regions, given, shares = dataset.album.coverage(image, document.masks[image])
-            drafted = drafts.drafted(image)[0][regions - dataset.span(image).start]
-            final = labels.vocabulary.classes[words_of(given)]
-            ious.append(photo_iou(drafted, final, shares * dataset.analysis.areas[regions]))
-            sureness.append(_sureness(drafts, image))
-    sample = rest[:: -(-len(rest) // _MOST_REVIEWED)]
-    labels.prediction.label(options.aligned, sample, progress)
-    target = np.mean([_sureness(labels, image) for image in sample.tolist()])
-    return _regressed(np.array(ious), np.array(sureness), float(target))
+        for kind, scores in found.items():
+            drafts = Labels(prediction, unseen, LabelOptions(kind, options.threshold)).prepare(held)
+            scores += [_iou(drafts, i, document.masks[i]) - _sureness(drafts, i) for i in held.tolist()]
+    iou = margin = 0.0
+    for kind, left in kinds.items():
+        sample = left[:: -(-len(left) // _MOST_REVIEWED)]
+        labels.prepare(sample, progress)
+        target = np.mean([_sureness(labels, image) for image in sample.tolist()])
+        gaps, share = np.array(found[kind]), len(left) / len(rest)
+        iou += share * float(np.clip(target + gaps.mean(), 0, 1))
+        margin += share * 2 * float(gaps.std(ddof=1)) / len(gaps) ** 0.5
+    return Quality(iou, margin, len(reviewed))
+
+
+def _iou(drafts: Labels, image: int, reviewed: Mask) -> float:
+    dataset = drafts.dataset
+    regions, given, shares = dataset.album.coverage(image, reviewed)
+    drafted = drafts.drafted(image)[0][regions - dataset.span(image).start]
+    final = drafts.vocabulary.classes[words_of(given)]
+    return photo_iou(drafted, final, shares * dataset.analysis.areas[regions])
 
 
 def _sureness(labels: Labels, image: int) -> float:
@@ -79,12 +92,3 @@ def _sureness(labels: Labels, image: int) -> float:
     means = np.bincount(which[1], areas * confidence) / np.bincount(which[1], areas)
     named = means[which[0] != NOTHING]
     return float(named.mean()) if len(named) else 0.0
-
-
-def _regressed(ious: Floats, sureness: Floats, target: float) -> Quality:
-    count, centred, gap = len(ious), sureness - sureness.mean(), target - sureness.mean()
-    spread = float(centred @ centred) + 0.02
-    slope = max(float(centred @ ious) / spread, 0)
-    noise = float(np.var(ious - slope * centred, ddof=2))
-    margin = 2 * np.sqrt(noise * (1 / count + gap**2 / spread))
-    return Quality(float(np.clip(ious.mean() + slope * gap, 0, 1)), float(margin), count)
