@@ -85,7 +85,9 @@ class Reviewer:
         things = load_labels(album.entry(image).mask, album.listing.size(image))[1]
         waiting = [things == n for n in np.unique(things[scored]) if n]
         last, before, cleared = self.actions + MOST_ACTIONS, iou_of(self.shown(image), truth), False
-        while self.actions < last and (now := iou_of(shown := self.shown(image), truth)) < GOOD_ENOUGH:
+        while (
+            self.actions < last and (now := iou_of(shown := self.shown(image), truth)) < GOOD_ENOUGH
+        ):
             gains = [iou_of(np.where(thing, truth, shown), truth) - now for thing in waiting]
             strays = [
                 pieces == n
@@ -96,7 +98,18 @@ class Reviewer:
             # An outline replaces the draft's fringe, so it mends a word's stray pixels too.
             for n, thing in enumerate(waiting):
                 word = truth[thing][0]
-                gains[n] = max(gains[n], (iou_of(np.where(thing, word, shown * ((shown != word) | (truth == word))), truth) - now) * thing.sum() / (truth == word).sum())
+                gains[n] = max(
+                    gains[n],
+                    (
+                        iou_of(
+                            np.where(thing, word, shown * ((shown != word) | (truth == word))),
+                            truth,
+                        )
+                        - now
+                    )
+                    * thing.sum()
+                    / (truth == word).sum(),
+                )
             wipe = iou_of(shown * np.any([things < 0, *self._done(image)], axis=0), truth) - now
             if not cleared and wipe > max([0.01, *np.divide(gains, 2)]):
                 cleared = True
@@ -125,10 +138,15 @@ def reviewer() -> None:
                     person.actions += 1
                     user.click_cell(user.label.queue.grid, place)
                 scores.append(person.review(image, truth))
-                print(f"{project.names[image]}: {scores[-1][0]:.2f} → {scores[-1][1]:.2f}", person.actions)
+                print(
+                    f"{project.names[image]}: {scores[-1][0]:.2f} → {scores[-1][1]:.2f}",
+                    person.actions,
+                )
         user.leave()
     before, after = np.mean(scores, axis=0)
-    print(f"reviewer: {PHOTOS} photos from IoU {before:.3f} to {after:.3f} in {person.actions} actions")
+    print(
+        f"reviewer: {PHOTOS} photos from IoU {before:.3f} to {after:.3f} in {person.actions} actions"
+    )
 
 
 def learning() -> None:
@@ -145,7 +163,9 @@ def learning() -> None:
                 seconds.append(time.perf_counter() - started)
                 user.settle()
             user.leave()
-        print(f"learning: {name}: a correction reaches every photo in {statistics.median(seconds):.2f} s")
+        print(
+            f"learning: {name}: a correction reaches every photo in {statistics.median(seconds):.2f} s"
+        )
 
 
 def brush() -> None:

@@ -54,7 +54,9 @@ def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | N
     reviewed = np.random.default_rng(0).permutation(reviewed)[:_MOST_REVIEWED]
     # A photo that is held to its keywords is drafted better, so each kind is estimated apart.
     aligned = (dataset.aligned(options.aligned) & dataset.is_tagged)[rest]
-    kinds = {kind: left for kind, left in (("all", rest[aligned]), ("none", rest[~aligned])) if len(left)}
+    kinds = {
+        kind: left for kind, left in (("all", rest[aligned]), ("none", rest[~aligned])) if len(left)
+    }
     found: dict[str, list[float]] = {kind: [] for kind in kinds}
     for fold in range(_FOLDS):
         progress("Estimating quality", fold, _FOLDS)
@@ -65,7 +67,9 @@ def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | N
         prediction = Prediction.of(dataset.having(unseen), labels.prediction.settings, progress)
         for kind, scores in found.items():
             drafts = Labels(prediction, unseen, LabelOptions(kind, options.threshold)).prepare(held)
-            scores += [_iou(drafts, i, document.masks[i]) - _sureness(drafts, i) for i in held.tolist()]
+            scores += [
+                _iou(drafts, i, document.masks[i]) - _sureness(drafts, i) for i in held.tolist()
+            ]
     iou = margin = 0.0
     for kind, left in kinds.items():
         sample = left[:: -(-len(left) // _MOST_REVIEWED)]
