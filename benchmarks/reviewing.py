@@ -89,27 +89,12 @@ class Reviewer:
             self.actions < last and (now := iou_of(shown := self.shown(image), truth)) < GOOD_ENOUGH
         ):
             gains = [iou_of(np.where(thing, truth, shown), truth) - now for thing in waiting]
-            strays = [
-                pieces == n
-                for word in np.unique(shown[shown > 0])
-                for pieces, count in [ndimage.label((shown == word) & (truth != word) & scored)]
-                for n in np.argsort(-np.bincount(pieces.ravel())[1:])[:1] + 1
-            ]
             # An outline replaces the draft's fringe, so it mends a word's stray pixels too.
             for n, thing in enumerate(waiting):
                 word = truth[thing][0]
-                gains[n] = max(
-                    gains[n],
-                    (
-                        iou_of(
-                            np.where(thing, word, shown * ((shown != word) | (truth == word))),
-                            truth,
-                        )
-                        - now
-                    )
-                    * thing.sum()
-                    / (truth == word).sum(),
-                )
+                mended = np.where(thing, word, shown * ((shown != word) | (truth == word)))
+                share = thing.sum() / (truth == word).sum()
+                gains[n] = max(gains[n], (iou_of(mended, truth) - now) * share)
             wipe = iou_of(shown * np.any([things < 0, *self._done(image)], axis=0), truth) - now
             if not cleared and wipe > max([0.01, *np.divide(gains, 2)]):
                 cleared = True
@@ -144,9 +129,7 @@ def reviewer() -> None:
                 )
         user.leave()
     before, after = np.mean(scores, axis=0)
-    print(
-        f"reviewer: {PHOTOS} photos from IoU {before:.3f} to {after:.3f} in {person.actions} actions"
-    )
+    print(f"reviewer: {PHOTOS} photos, IoU {before:.3f} → {after:.3f}, {person.actions} actions")
 
 
 def learning() -> None:
@@ -163,9 +146,7 @@ def learning() -> None:
                 seconds.append(time.perf_counter() - started)
                 user.settle()
             user.leave()
-        print(
-            f"learning: {name}: a correction reaches every photo in {statistics.median(seconds):.2f} s"
-        )
+        print(f"learning: {name}: a correction reaches all in {statistics.median(seconds):.2f} s")
 
 
 def brush() -> None:
