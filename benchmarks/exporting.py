@@ -67,7 +67,9 @@ def seconds(script, source, format, turns, python=sys.executable, checkout=HERE)
     given = f"source, format, turns, first = {str(source)!r}, {format!r}, {turns}, {{}}"
     code = f"import json, tempfile, time\n{given}{script}{TIMING}"
     output = subprocess.check_output([python, "-W", "ignore", "-c", code], cwd=checkout)
-    return [statistics.median(each) for each in zip(*json.loads(output.splitlines()[-1]), strict=True)]
+    return [
+        statistics.median(each) for each in zip(*json.loads(output.splitlines()[-1]), strict=True)
+    ]
 
 
 def report(title, ours, theirs):
@@ -117,7 +119,9 @@ def peers(path=None):
             report(f"{format}, supervision", ours, seconds(SUPERVISION, out, format, 3))
             # Only CVAT's Datumaro has YOLO's polygons.
             python = Path(others, "cvat" if format == "yolo" else "datumaro", "bin/python")
-            report(f"{format}, Datumaro", ours, seconds(DATUMARO, out, format, 3, python.absolute()))
+            report(
+                f"{format}, Datumaro", ours, seconds(DATUMARO, out, format, 3, python.absolute())
+            )
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ class Format:
     needs_regions: bool = True
     """Needs a model that labels regions, not just whole images."""
     needs_table: bool = False
+    draws: bool = False
+    """Paints overlays, which is slow even for a small photo."""
 
 
 FORMATS = {
@@ -23,12 +25,16 @@ FORMATS = {
     "labelme": Format("labelme", "Photos, each with polygons to edit further", "labelme"),
     "csv": Format("CSV", "Each image's five best words", "word_list", False, False),
     "xmp": Format("XMP sidecars", "Keywords for photo managers", "xmp", True, False),
-    "overlays": Format("Overlay pictures", "Photos with tinted, labelled regions", "overlays"),
+    "overlays": Format(
+        "Overlay pictures", "Photos with tinted, labelled regions", "overlays", draws=True
+    ),
     "crops": Format("Crops by word", "Regions cut out, in a folder for each word", "crops"),
     "table": Format(
         "Translation table", "Words by blobs, as CSV", "translation_table", False, False, True
     ),
-    "html": Format("HTML gallery", "A searchable page that works offline", "gallery", True, False),
+    "html": Format(
+        "HTML gallery", "A searchable page that works offline", "gallery", True, False, draws=True
+    ),
 }
 
 

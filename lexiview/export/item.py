@@ -1,11 +1,9 @@
 """One image of an export: its photo, its masks and its words."""
 
-import io
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -100,8 +98,7 @@ class Item:
 
     def save_picture(self, name: str, pixels: Pixels) -> None:
         """As JPEG."""
-        picture = encoded(Image.fromarray(pixels), "JPEG", quality=92, subsampling=0)
-        self.draft.write(name, picture)
+        Image.fromarray(pixels).save(self.draft.path(name), quality=92, subsampling=0)
         self.pictures.append(name)
 
     @property
@@ -111,12 +108,6 @@ class Item:
     @property
     def _time(self) -> float | None:
         return self.labels.dataset.listing.times[self.image]
-
-
-def encoded(picture: Image.Image, format: str, **options: Any) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, format, **options)
-    return file.getvalue()
 
 
 def bare_jpeg(path: Path, size: tuple[int, int]) -> bytes | None:

@@ -41,7 +41,7 @@ class Job:
     """The words to export, if not all."""
     run_lengths: bool = False
     draws: bool = False
-    """Whether the work is on pictures, and so too slow for batches."""
+    """As in `Format`. Such work is too slow for batches."""
 
     @property
     def dataset(self) -> Dataset:

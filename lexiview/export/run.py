@@ -20,6 +20,8 @@ from lexiview.workers import workers
 __all__ = ["Report", "export", "obstacle", "origin"]
 
 _PIXELS_AT_ONCE = 150_000_000
+_TINY = 10_000
+"""Pixels. On smaller photos, threads do little but wait for each other."""
 
 
 def export(
@@ -59,11 +61,11 @@ def export(
     }
     write = import_module(f"lexiview.export.writers.{chosen.module}").write
     largest = int(dataset.listing.sizes[images].prod(axis=1).max(initial=1))
-    at_once = max(1, _PIXELS_AT_ONCE // largest)
+    at_once = 1 if largest < _TINY and not chosen.draws else max(1, _PIXELS_AT_ONCE // largest)
     # The pool closes first, so that no thread still writes when a failed draft is removed.
     with drafting(out, overwrite, record, progress) as draft, workers(most=at_once) as pool:
         _spare_photos(dataset, draft)
-        write(Job(labels, images, draft, record, pool, progress, only, run_lengths))
+        write(Job(labels, images, draft, record, pool, progress, only, run_lengths, chosen.draws))
     if conflicts := int(document.where("rivals")[images].sum()):
         draft.notes.append(
             f"{conflicts:,} image(s) have conflicting labels, and are exported with their own. "

@@ -41,8 +41,8 @@ class Packed(NamedTuple):
 
 def read_fingerprints(database: sqlite3.Connection, image: int | None = None) -> list[Fingerprint]:
     """Of every file that was seen, or of those with the content of the image that has this id."""
-    of_image = f"WHERE content = (SELECT content FROM images WHERE id = {int(image or 0)})"
-    rows = database.execute(f"SELECT * FROM files {of_image * (image is not None)}")
+    of_image = "WHERE content = (SELECT content FROM images WHERE id = :id)" * (image is not None)
+    rows = database.execute(f"SELECT * FROM files {of_image}", {"id": image})
     return list(map(Fingerprint._make, rows))
 
 

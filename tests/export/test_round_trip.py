@@ -90,3 +90,17 @@ def test_any_word_leaves_yaml_readable(exported, scenes, project):
 def test_only_coco_has_run_lengths(project, tmp_path):
     with pytest.raises(lexiview.LexiViewError, match="Only the format 'coco'"):
         lexiview.export_set(project, tmp_path / "out", "voc", model="tm", run_lengths=True)
+
+
+def test_a_small_photo_without_metadata_is_copied_and_a_grey_one_converted(tmp_path):
+    source, pixels = tmp_path / "source", np.random.default_rng(0).integers(256, size=(40, 60, 3))
+    source.mkdir()
+    photo = Image.fromarray(pixels.astype(np.uint8))
+    photo.save(source / "#plain.jpg")
+    photo.convert("L").save(source / "grey.jpg")
+    (source / "keywords.csv").write_text("image,keywords\n#plain.jpg,a\ngrey.jpg,b")
+    project = lexiview.build(source, tmp_path / "p.lexiview", features="classic", regions="grid")
+    images = lexiview.export_set(project, tmp_path / "out", "coco", model="tm").folder / "images"
+    assert (images / "_#plain.jpg").read_bytes() == (source / "#plain.jpg").read_bytes()
+    with Image.open(images / "grey.jpg") as grey:
+        assert grey.mode == "RGB"

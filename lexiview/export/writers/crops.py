@@ -1,25 +1,19 @@
 """Crops by word: `crops/WORD/`, with each object as a PNG that is clear around it."""
 
-import struct
-import zlib
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 
-import numpy as np
-
-from lexiview.arrays import Bools, Pixels
 from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.export.names import safe
+from lexiview.export.png import crop_png
 from lexiview.naming import unique
 from lexiview.pipeline.segmentation import Segment
 from lexiview.render.text import write_csv
 
 _LARGE = 2_000_000
 """Pixels. The crops of a larger photo are shared among the cores."""
-_ROWS_AT_ONCE = 128
 
 
 def write(job: Job) -> None:
@@ -44,32 +38,8 @@ def _write_image(folders: list[str], cores: Executor, item: Item) -> list[tuple[
     (pixels,) = decoding
 
     def save(segment: Segment) -> None:
-        picture = b"".join(_png(pixels[segment.box], segment.mask))
+        picture = crop_png(pixels[segment.box], segment.mask)
         item.draft.write(item.pictures[segment.number - 1], picture)
 
     list(spread(save, sorted(item.segments, key=lambda segment: -segment.area)))
     return rows
-
-
-def _png(pixels: Pixels, inside: Bools) -> Iterator[bytes]:
-    """Pillow tries every filter on every row, which takes longer than compressing them does."""
-    height, width = inside.shape
-    yield b"\x89PNG\r\n\x1a\n"
-    yield _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0))
-    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    for top in range(0, height, _ROWS_AT_ONCE):
-        part, shown = pixels[top : top + _ROWS_AT_ONCE], inside[top : top + _ROWS_AT_ONCE]
-        rgba = np.full((len(part), width, 4), 255, np.uint8)
-        for channel in range(3):
-            rgba[..., channel] = part[..., channel]
-        rgba.view(np.uint32)[..., 0] *= shown
-        # Each row names the filter "sub", and then has each byte less that of the pixel before.
-        flat, lines = rgba.reshape(len(part), -1), np.ones((len(part), 4 * width + 1), np.uint8)
-        lines[:, 1:5], lines[:, 5:] = flat[:, :4], flat[:, 4:] - flat[:, :-4]
-        last = packer.flush if top + _ROWS_AT_ONCE >= height else bytes
-        yield _chunk(b"IDAT", packer.compress(lines.data) + last())
-    yield _chunk(b"IEND", b"")
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return len(data).to_bytes(4) + kind + data + zlib.crc32(data, zlib.crc32(kind)).to_bytes(4)

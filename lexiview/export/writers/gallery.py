@@ -1,7 +1,6 @@
 """An HTML gallery: `index.html` and its pictures. It needs no server and no network."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -29,7 +28,7 @@ def write(job: Job) -> None:
         description=job.description,
         version=__version__,
         colours=list(zip(names, word_colours(job.labels.vocabulary, names), strict=True)),
-        images=_images(replace(job, draws=True)),
+        images=_images(job),
     )
     with job.draft.open("index.html") as file:
         file.writelines(page)

@@ -17,7 +17,7 @@ _SHORTEST, _LONGEST = 640, 2048
 
 
 def write(job: Job) -> None:
-    replace(job, draws=True).run(_write_image, CHANGE)
+    job.run(_write_image, CHANGE)
 
 
 def overlay(item: Item, long_side: int) -> tuple[Pixels, Pixels]:

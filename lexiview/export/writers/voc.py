@@ -9,8 +9,9 @@ import numpy as np
 from PIL import Image
 
 from lexiview.arrays import Ints, Pixels
-from lexiview.export.item import Item, encoded
+from lexiview.export.item import Item
 from lexiview.export.job import Job
+from lexiview.export.png import mask_png
 from lexiview.pipeline.segmentation import IGNORE
 from lexiview.sources.masks import BACKGROUND
 
@@ -121,7 +122,7 @@ def _write_image(classes: _Classes, palette: bytes, item: Item) -> tuple[str, bo
             item.save_picture(f"JPEGImages/{item.stem}.jpg", np.asarray(lossless))
         photo.unlink()
 
-    labelled, segments = item.segmentation, item.segments
+    labelled, segments, lengths = item.segmentation, item.segments, item.segmentation.runs.lengths
     objects: Ints = labelled.objects.astype("u2" if len(segments) > _PALETTE_WORDS else "u1")
     if labelled.has_doubt:
         objects[labelled.words == IGNORE] = np.iinfo(objects.dtype).max
@@ -129,10 +130,8 @@ def _write_image(classes: _Classes, palette: bytes, item: Item) -> tuple[str, bo
         ("SegmentationClass", classes.values[labelled.words], palette),
         ("SegmentationObject", objects, _OBJECT_COLOURS.tobytes()),
     ):
-        mask = Image.fromarray(labelled.spread(values))
-        if values.itemsize == 1:
-            mask.putpalette(colours)
-        item.draft.write(f"{folder}/{item.stem}.png", encoded(mask, "PNG", compress_level=2))
+        mask = values.repeat(lengths).reshape(item.size[::-1])
+        item.draft.write(f"{folder}/{item.stem}.png", mask_png(mask, colours))
 
     # VOC counts pixels from 1, and includes the last.
     things = "".join(
