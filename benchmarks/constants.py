@@ -97,9 +97,10 @@ def folds(corpus: str) -> list[Fold]:
         rest = np.random.default_rng(0).permutation(
             np.setdiff1d(np.arange(len(whole.images)), scored)
         )
-        truth = Truth(classes, pixels[whole.images.regions_of(scored)], np.zeros(len(classes)))
+        held, overlap = whole.images.take(scored), pixels[whole.images.regions_of(scored)]
+        truth = Truth(classes, overlap, np.zeros((len(held), len(classes))), held.owners)
         known = pixels[whole.images.regions_of(rest)]
-        result.append(Fold(whole.take(rest), known, whole.images.take(scored), truth))
+        result.append(Fold(whole.take(rest), known, held, truth))
     return result
 
 
