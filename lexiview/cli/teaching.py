@@ -67,7 +67,7 @@ def animate(
     from lexiview.models.catalogue import resolve
     from lexiview.models.interface import Settings
     from lexiview.teaching.corpora import Corpora
-    from lexiview.teaching.lesson import REPLAY, step_named
+    from lexiview.teaching.lesson import FILMED
     from lexiview.teaching.state import ALPHA, ITERATIONS, State
 
     if project and options:
@@ -75,11 +75,9 @@ def animate(
     corpora = Corpora(lexiview.load(project, analysis).dataset if project else None)
     state = State(bool(project), iterations=iterations).having(**options)
     study = corpora.chosen(state)
-    strength = (
-        resolve(Settings("rtm", alpha, iterations), study.training).alpha or 0
-    ) / study.default_alpha
-    step, control = (step_named("alpha"), ALPHA) if of is Film.alpha else (REPLAY, ITERATIONS)
-    state = state.having(strength=strength, model=model.value)
+    alpha = resolve(Settings("rtm", alpha, iterations), study.training).alpha or 0
+    state = state.having(strength=alpha / study.default_alpha, model=model.value)
+    control = ALPHA if of is Film.alpha else ITERATIONS
     with reporting() as progress:
-        stops = save_animation(out, step, state, control, corpora, width, overwrite, progress)
+        stops = save_animation(out, FILMED, state, control, corpora, width, overwrite, progress)
     print(f"Wrote the {control.film}, in {stops} stops, to {out}")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from lexiview.errors import LexiViewError
@@ -24,9 +25,9 @@ from lexiview.teaching.marks import (
     Point,
     Rect,
     Text,
-    Tile,
     dot,
     gliding,
+    moves,
 )
 from lexiview.teaching.state import Control, State
 
@@ -38,7 +39,7 @@ _COLOURS = {
 _FRAME = CANVAS._replace(height=CANVAS.height + 48)
 _SUPERSAMPLING = 2
 _GLIDE_FRAMES, _GLIDE_MS, _STOP_MS, _END_MS = 5, 50, 250, 2000
-_WIDTHS = range(320, 3841)
+_WIDTHS = range(320, 2561)
 
 
 def save_animation(
@@ -62,50 +63,51 @@ def save_animation(
     stops = _stops(step, states, control, corpora, progress)
     if as_gif:
         with replacing(path) as draft:
-            _write_gif(draft, stops, width)
+            _write_gif(draft, stops, width, progress)
     else:
         with drafting(path, overwrite, {"animation": control.film}, progress) as folder:
-            for number, marks in enumerate(stops, 1):
-                rendered(marks, width).save(folder.path(f"frame-{number:03}.png"))
+            for number, frame in enumerate(_drawn(stops, width, progress), 1):
+                frame.save(folder.path(f"frame-{number:03}.png"))
     return len(states)
 
 
 def _stops(
     step: Step, states: Sequence[State], control: Control, corpora: Corpora, progress: Progress
-) -> Iterator[list[Mark]]:
+) -> list[list[Mark]]:
     """Each slide, over a picture of the slider."""
-    track = Rect(CHART.x + 140, CANVAS.bottom + 16, CHART.width - 152, 8)
-    name = Text(Rect(CHART.x, track.y - 14, 124, 36), control.title, 22, "text", "right", True)
+    indent, stops = 16 * len(control.title) + 20, []
+    track = Rect(CHART.x + indent, CANVAS.bottom + 16, CHART.width - indent - 12, 8)
+    name = Text(Rect(CHART.x, track.y - 14, indent - 16, 36), control.title, 22, bold=True)
     for done, state in enumerate(states):
-        progress("Drawing frames", done, len(states))
+        progress("Training", done, len(states))
         drawing = step.slide(state, corpora, progress).drawing
         passed = track._replace(width=track.width * done / (len(states) - 1))
         resting = drawing.resting.marks() if drawing.resting else []
         slider: list[Mark] = [Box(track, "line", radius=4), Box(passed, "accent", radius=4), name]
         slider.append(dot((passed.right, track.centre[1]), 24, "base", "accent", 4))
-        yield drawing.marks + resting + slider
+        stops.append(drawing.marks + resting + slider)
+    return stops
 
 
-def _write_gif(path: Path, stops: Iterator[list[Mark]], width: int) -> None:
-    frames, durations, last = list[Image.Image](), list[int](), list[Mark]()
-    for marks in stops:
-        count = _GLIDE_FRAMES if last and _places(last) != _places(marks) else 1
-        for frame in range(1, count + 1):
-            frames.append(rendered(gliding(last, marks, frame / count), width))
-            durations.append(_GLIDE_MS if frame < count else _STOP_MS)
-        last = marks
-    durations[0] = durations[-1] = _END_MS
+def _write_gif(path: Path, stops: list[list[Mark]], width: int, progress: Progress) -> None:
+    frames, durations = [stops[0]], [_END_MS]
+    for last, marks in pairwise(stops):
+        count = _GLIDE_FRAMES if moves(last, marks) else 1
+        frames += [gliding(last, marks, frame / count) for frame in range(1, count + 1)]
+        durations += [_GLIDE_MS] * (count - 1) + [_STOP_MS]
+    durations[-1] = _END_MS
     # With one palette for all, a frame stores only the pixels that changed.
-    ends = Image.new("RGB", (width, 2 * frames[0].height))
-    ends.paste(frames[0])
-    ends.paste(frames[-1], (0, frames[0].height))
+    ends = Image.fromarray(np.vstack([np.asarray(rendered(stops[end], width)) for end in (0, -1)]))
     palette = ends.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    drawn = _drawn(frames, width, progress)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in drawn)
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
-def _places(marks: Sequence[Mark]) -> dict[object, Rect]:
-    return {mark.key: mark.rect for mark in marks if isinstance(mark, Tile)}
+def _drawn(frames: list[list[Mark]], width: int, progress: Progress) -> Iterator[Image.Image]:
+    for done, marks in enumerate(frames):
+        progress("Drawing frames", done, len(frames))
+        yield rendered(marks, width)
 
 
 def rendered(marks: Sequence[Mark], width: int) -> Image.Image:

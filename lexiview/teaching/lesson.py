@@ -102,13 +102,10 @@ STEPS = (
     Step("playground", "Your turn", _board(3, sentences.playground),
          (_ALL, ALPHA, ITERATIONS, *SANDBOX), any_corpus=True),
 )  # fmt: skip
-REPLAY = Step(
-    "replay",
-    "Watching EM learn",
-    _board(3, sentences.against_tm),
-    (ITERATIONS,),
-    any_corpus=True,
+FILMED = Step(
+    "filmed", "Which word owns each blob?", _board(3, sentences.against_tm), any_corpus=True
 )
+"""For an animation that stands alone."""
 
 
 def steps(corpora: Corpora) -> list[Step]:

@@ -203,12 +203,25 @@ class Drawing:
         return Drawing(self.marks + other.marks, spots, self.resting or other.resting)
 
 
+def _places(marks: Sequence[Mark]) -> dict[Hashable, Rect]:
+    return {m.key: m.rect for m in marks if isinstance(m, Box | Tile) and m.key is not None}
+
+
+def moves(before: Sequence[Mark], after: Sequence[Mark]) -> bool:
+    origins = _places(before)
+    return any(origins.get(key, rect) != rect for key, rect in _places(after).items())
+
+
 def gliding(before: Sequence[Mark], after: Sequence[Mark], share: float) -> list[Mark]:
     """`after`, with its keyed marks only this share of the way from where they were."""
-    origins = {m.key: m.rect for m in before if isinstance(m, Box | Tile) and m.key is not None}
+    origins = _places(before)
     eased, still, moving = share * share * (3 - 2 * share), list[Mark](), list[Mark]()
     for mark in after:
-        if share < 1 and isinstance(mark, Box | Tile) and mark.key in origins:
+        if (
+            share < 1
+            and isinstance(mark, Box | Tile)
+            and origins.get(mark.key, mark.rect) != mark.rect
+        ):
             pairs = zip(origins[mark.key], mark.rect, strict=True)
             mark = replace(mark, rect=Rect(*(old + (new - old) * eased for old, new in pairs)))
         (moving if isinstance(mark, Tile) and mark.key is not None else still).append(mark)

@@ -36,9 +36,13 @@ class Pictures:
     def __len__(self) -> int:
         return len(self.looks)
 
-    def keywords(self) -> list[tuple[str, ...]]:
-        rows = zip(LOOK_WORDS[self.looks].tolist(), self.named.tolist(), strict=True)
-        return [tuple(WORDS[word] for word in words[: 2 + named]) for words, named in rows]
+    def keywords(self) -> list[list[str]]:
+        rows = zip(
+            np.array(WORDS, object)[LOOK_WORDS[self.looks]].tolist(),
+            self.named.tolist(),
+            strict=True,
+        )
+        return [words if named else words[:2] for words, named in rows]
 
     def scene(self, image: int) -> Scene:
         upper, lower, thing = self.looks[image].tolist()

@@ -62,10 +62,10 @@ class Scene:
     def areas(self) -> tuple[int, int, int]:
         """The pixels in each region, counted without drawing them."""
         assert self.thing is not None
-        horizon, (left, top), inside = self._horizon(), self._corner(), _silhouette(self.thing)
-        above = np.arange(top, top + _THING)[:, None] < horizon[left : left + _THING]
-        upper = int(horizon.sum()) - int(np.count_nonzero(inside & above))
-        thing = int(np.count_nonzero(inside))
+        horizon, (left, top), above = self._horizon(), self._corner(), _pixels_above(self.thing)
+        rows = (horizon[left : left + _THING] - top).clip(0, _THING)
+        upper = int(horizon.sum() - above[rows, np.arange(_THING)].sum())
+        thing = int(above[-1].sum())
         return upper, WIDTH * HEIGHT - upper - thing, thing
 
     def pixels(self) -> Pixels:
@@ -141,6 +141,12 @@ def _backdrop(
 @cache
 def _silhouette(look: int) -> Bools:
     return np.asarray(_sprite(look, _THING).getchannel("A")) > 127
+
+
+@cache
+def _pixels_above(look: int) -> Ints:
+    """(rows + 1, columns): a thing's pixels in each column, above each row."""
+    return np.pad(_silhouette(look).cumsum(axis=0), ((1, 0), (0, 0)))
 
 
 @cache

@@ -95,7 +95,7 @@ def bias(study: Study, outcomes: Outcomes, state: State) -> str:
 
 
 def against_tm(study: Study, outcomes: Outcomes, state: State, lead: str = "") -> str:
-    if state.model == "tm":
+    if state.model == "tm" or (state.model == "rtm" and not state.strength):
         return bias(study, outcomes, state)
     tm, other = outcomes["tm"], outcomes[state.model]
     lead = f"{lead} From TM to {state.model.upper()},".strip()

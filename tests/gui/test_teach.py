@@ -104,6 +104,6 @@ def test_a_drag_is_saved_and_the_sandbox_opens_as_a_project(
     user.pick(page.save.menu(), "Open the sandbox")
     assert len(user.explorer.dataset) == 62 and "generated" in user.window.windowTitle()
     user.click_region()
-    for title in user.workspace.views:
-        assert pixels(user.view(title)).std() > 0
+    for title, view in user.workspace.views.items():
+        assert not view.applies() or pixels(user.view(title)).std() > 0
     assert user.message == ""

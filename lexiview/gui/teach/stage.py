@@ -1,7 +1,8 @@
 """The widget that shows a slide, scaled as a whole: type, lines, ticks and hover text alike."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
@@ -19,12 +20,26 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from lexiview.arrays import Pixels
+from lexiview.caching import Cache
 from lexiview.gui import theme
 from lexiview.gui.widgets.painting import draw_box
-from lexiview.teaching.marks import CANVAS, Box, Drawing, Line, Mark, Picture, Point, Spot, gliding
+from lexiview.teaching.marks import (
+    CANVAS,
+    Box,
+    Drawing,
+    Line,
+    Mark,
+    Picture,
+    Point,
+    Spot,
+    gliding,
+    moves,
+)
 
 _MILLISECONDS_TO_GLIDE = 450
 _FONT_PIXELS = 100
+_IMAGES = Cache(48 * 2**20)
 
 
 class Stage(QWidget):
@@ -47,7 +62,8 @@ class Stage(QWidget):
         """Its tiles and bars set off from wherever they are now."""
         self._from, self.drawing = self._marks(), drawing
         self.glide.stop()
-        self.glide.start()
+        if moves(self._from, drawing.marks):
+            self.glide.start()
         self._point_at(self._pointer)
         self.update()
 
@@ -109,14 +125,10 @@ class QtPainter:
         self._painter.drawPolyline([QPointF(*point) for point in line.points])
 
     def picture(self, picture: Picture) -> None:
-        painter, rect, pixels = self._painter, picture.rect, np.ascontiguousarray(picture.pixels)
-        height, width = pixels.shape[:2]
-        image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
-        # Painting alone would shrink it without averaging. The margin keeps the brush from tiling.
-        room, scale = QRectF(*rect.inset(-1)), painter.deviceTransform().m11()
-        image = image.convertToFormat(QImage.Format.Format_RGB32).scaled(
-            (room.size() * scale).toSize(), mode=Qt.TransformationMode.SmoothTransformation
-        )
+        # The margin keeps the brush from repeating at the edges.
+        painter, rect, room = self._painter, picture.rect, QRectF(*picture.rect.inset(-1))
+        scale = painter.deviceTransform().m11()
+        image = _scaled(picture.pixels, round(room.width() * scale), round(room.height() * scale))
         brush = QBrush(image)
         brush.setTransform(QTransform(1 / scale, 0, 0, 1 / scale, room.x(), room.y()))
         painter.setPen(Qt.PenStyle.NoPen)
@@ -137,10 +149,23 @@ class QtPainter:
         painter.restore()
 
 
+def _scaled(pixels: Pixels, width: int, height: int) -> QImage:
+    """Painting alone would shrink it without averaging."""
+    if (kept := _IMAGES.get(key := (id(pixels), width, height))) is None:
+        data, layout = np.ascontiguousarray(pixels), QImage.Format.Format_RGB888
+        image = QImage(data.data, data.shape[1], data.shape[0], data.strides[0], layout)
+        image = image.convertToFormat(QImage.Format.Format_RGB32)
+        # The pixels are kept too, so that no others can take their id.
+        kept = image.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation), pixels
+        _IMAGES.put(key, kept, 4 * width * height + pixels.nbytes)
+    return cast(QImage, kept[0])
+
+
 def _colour(name: str) -> str:
     return getattr(theme.current(), name, name)
 
 
+@cache
 def _font(bold: bool) -> QFont:
     """One unhinted size, scaled, so that lines break alike in any window."""
     font = QFont()
