@@ -259,7 +259,8 @@ class Window(QMainWindow):
             self.pages.setCurrentWidget(shown)
             # Else Qt hands the focus to a text field, which would swallow the keys.
             shown.setFocus()
-        for other in self._made.values():
+        # Hidden first, since two bars at once would widen the window.
+        for other in sorted(self._made.values(), key=lambda other: other is page):
             other.bar.setVisible(other is page)
         self.switch.show_task(task, explorer.tasks if frame else ())
         if frame and page not in self._laid_out:

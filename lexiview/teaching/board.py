@@ -61,7 +61,9 @@ def _known(study: Study, shown: Outcome, tm: Outcome) -> list[Mark]:
 
 
 def _real(study: Study, shown: Outcome, tm: Outcome) -> list[Mark]:
-    """One bin for all the rare words. The blobs that TM gave to common words keep a colour."""
+    """One bin for all the rare words. The blobs that TM gave to common words keep a colour, and
+    leave gaps when they go.
+    """
     sampled = sorted(study.shown_blobs, key=lambda blob: tm.owners[blob] >= COMMON)
     rest, step, marks = BOARD.band(166, 262), study.shown_blobs.step, list[Mark]()
     bins = [*BOARD.band(0, 156).columns(COMMON, _GAP), rest]
@@ -72,7 +74,10 @@ def _real(study: Study, shown: Outcome, tm: Outcome) -> list[Mark]:
         name = study.words[word] if word < COMMON else f"Rare words ({len(study.words) - COMMON:,})"
         marks += _bin(rect, name, 26, _HEADER, f"{np.count_nonzero(inside):,}")
         blobs = [blob for blob in sampled if inside[blob]]
-        for blob, square in zip(blobs, grid(len(blobs), room, largest), strict=True):
+        had = np.count_nonzero(tm.owners[sampled] == word) if word < COMMON else 0
+        squares = grid(max(len(blobs), int(had)), room, largest)
+        marks += [Box(gap.inset(1), "base", "line", 3, 1.5) for gap in squares[len(blobs) :]]
+        for blob, square in zip(blobs, squares, strict=False):
             pixels = study.tiles.get(blob)
             colour = _TAKEN if tm.owners[blob] < COMMON else _KEPT if pixels is None else None
             marks.append(Tile(square, pixels, colour, blob))
@@ -85,7 +90,7 @@ def _bin(rect: Rect, word: str, size: float, header: float, count: str = "") -> 
     title = rect.band(2, header - 2).inset(11, 0)
     name = title._replace(width=min(title.width - 17 * len(count), 320))
     return [
-        Box(rect, "window"),
+        Box(rect, "window", "line", width=1),
         Text(name, word, size, bold=True),
         Text(title, count, 24, "muted", "right"),
     ]

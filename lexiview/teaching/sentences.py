@@ -47,8 +47,9 @@ def by_hand(state: State) -> str:
     if state.phase == "prior":
         sky, _, balloon = step.prior[:, 2]
         return (
-            f"Every word, common or rare, gets α = {state.prior} more votes, spread as its row of "
-            f"the table is. On the balloon blob, “sky” gains {sky:.2f} and “balloon” {balloon:.2f}."
+            f"Every word, common or rare, gets α extra votes, here {state.prior}, spread like its "
+            f"row of the table. On the balloon blob, “sky” gains {sky:.2f} "
+            f"and “balloon” {balloon:.2f}."
         )
     column = step.after[:, 2]
     best = [f"“{word}”" for word, p in zip(WORDS, column, strict=True) if p > column.max() - 1e-9]

@@ -48,7 +48,7 @@ def test_a_remote_walks_the_whole_lesson_and_nothing_moves_or_grows(user, page):
     user.pick(user.window.appearances, "Dark")
     assert pixels(page.stage).mean() < 90
     user.press("Ctrl+L")
-    assert user.workspace.isVisible()
+    assert user.workspace.isVisible() and user.window.width() == 1280
 
 
 def test_the_sliders_move_the_tiles(user, page):

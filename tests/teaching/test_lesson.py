@@ -260,3 +260,9 @@ def test_every_control_copes_at_both_ends():
 def test_a_corpus_of_few_words_is_refused_with_the_reason(striped):
     with pytest.raises(lexiview.LexiViewError, match="4 most frequent"):
         Lesson(striped).slide("bias")
+
+
+def test_a_long_word_is_cut_to_its_box():
+    size, (line,) = Text(Rect(0, 0, 200, 30), "<b>" + "日本w" * 400).typeset(PAINTER)
+    assert line.startswith("<b>日本w") and line.endswith("…")
+    assert 150 < PAINTER.measure(line, size, False) <= 200

@@ -118,7 +118,7 @@ MENUS: Menus = {
     "Tools": {},
     "View": {
         "teach": Command(
-            "Teach, or stop teaching",
+            "Lesson: the common-word bias",
             "F5; Ctrl+L",
             lambda w: w.explorer.toggle_teaching(),
             always,

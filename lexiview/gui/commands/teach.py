@@ -10,7 +10,7 @@ from lexiview.locations import data_folder
 from lexiview.progress import Progress
 from lexiview.teaching.state import ALPHA, ITERATIONS
 
-_TYPES = {"Animated GIF (*.gif)": ".gif", "A folder of numbered frames (*)": ""}
+_TYPES = {"Animated GIF (*.gif)": ".gif", "Numbered frames, in a folder (*.png)": ".png"}
 
 
 def _page(window: Host) -> TeachPage:
@@ -24,14 +24,16 @@ def _save_film(name: str, window: Host) -> None:
     if not (control and (path := ask_save_path(prompts.window, suggested, _TYPES))):
         return
 
+    as_gif = path.suffix.lower() == ".gif"
+    target = path if as_gif else path.with_suffix("")
+
     def save(progress: Progress) -> int:
         from lexiview.export.animation import save_animation
 
-        return save_animation(
-            path, step, state, control, corpora, overwrite=True, progress=progress
-        )
+        # The dialog has asked about replacing a file, but not a folder.
+        return save_animation(target, step, state, control, corpora, 1280, as_gif, progress)
 
-    prompts.operations.run("Saving", save, lambda _: prompts.banner.say(f"Saved {path}"))
+    prompts.operations.run("Saving", save, lambda _: prompts.banner.say(f"Saved {target}"))
 
 
 def _saving(name: str, key: str, first: bool) -> Command:
@@ -85,6 +87,11 @@ MENUS: Menus = {
         "restart_step": Command(
             "Start the step again", "Home", lambda w: _page(w).go_to(_page(w).step), always
         ),
+    },
+    "View": {
+        "stop_teaching": Command(
+            "End the lesson", "Esc", lambda w: w.explorer.toggle_teaching(), always
+        )
     },
     "Model": {
         "play_step": Command(

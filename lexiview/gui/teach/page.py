@@ -41,7 +41,7 @@ class TeachPage(Page):
         self._player, self._patience = QTimer(self), QTimer(self)
         self._player.timeout.connect(self._advance)
         self._patience.setSingleShot(True)
-        self._patience.timeout.connect(lambda: self._show(Slide(self.step.title, "Training…")))
+        self._patience.timeout.connect(self._show_waiting)
 
         self.stage, self.strip = Stage(self.change), Strip(self.change, self.play)
         self.strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -78,8 +78,6 @@ class TeachPage(Page):
         self._stop()
         self.explorer.slides.cancel()
         self.step, self.state, self._asked = step, step.opening(self.state), None
-        if step.fits:
-            self._patience.start(_MILLISECONDS_TO_WAIT)
         self.explorer.notify()
 
     def following(self, way: int) -> Step | str | None:
@@ -97,6 +95,8 @@ class TeachPage(Page):
 
     def change(self, **changes: Any) -> None:
         self._stop()
+        if changes.get("own", self.state.own) != self.state.own:
+            self.explorer.slides.cancel()
         self.state = self.state.having(**changes)
         self.explorer.notify()
 
@@ -148,6 +148,8 @@ class TeachPage(Page):
         """A running slide finishes and is shown; only the waiting request is replaced."""
         explorer, step, corpora = self.explorer, self.step, self.corpora
         if step.fits:
+            if not self._patience.isActive():
+                self._patience.start(_MILLISECONDS_TO_WAIT)
             explorer.slides.submit(
                 "slide", partial(step.slide, self.state, corpora), self._show, self._fail
             )
@@ -155,7 +157,7 @@ class TeachPage(Page):
             self._show(step.slide(self.state, corpora))
         ahead = steps(corpora)[steps(corpora).index(step) + 1 :]
         if coming := next((each for each in ahead if each.fits), None):
-            # The first of these loads the kernel. Any error will show when its step does.
+            # The first of these loads the kernel.
             work = partial(coming.slide, coming.opening(State(sandbox=self.state.sandbox)), corpora)
             if explorer.slow.peek(key := ("slide", coming, corpora)) is None:
                 explorer.slow.get("slide", key, work)
@@ -175,6 +177,11 @@ class TeachPage(Page):
         self.stage.setAccessibleDescription(slide.sentence)
         self.stage.show_drawing(slide.drawing)
         self.strip.show_alpha(slide.alpha)
+
+    def _show_waiting(self) -> None:
+        if not (self.slide and self.slide.title == self.step.title):
+            self.stage.show_drawing(Slide(self.step.title, "").drawing)
+        self.stage.veil("Training…")
 
     def _fail(self, error: Exception) -> None:
         self._show(Slide(self.step.title, str(error)))

@@ -26,6 +26,7 @@ from lexiview.gui import theme
 from lexiview.gui.widgets.painting import draw_box
 from lexiview.teaching.marks import (
     CANVAS,
+    CHART,
     Box,
     Drawing,
     Line,
@@ -33,6 +34,7 @@ from lexiview.teaching.marks import (
     Picture,
     Point,
     Spot,
+    Text,
     gliding,
     moves,
 )
@@ -48,6 +50,7 @@ class Stage(QWidget):
         self._clicked = clicked
         self.drawing = Drawing([])
         self._from: list[Mark] = []
+        self._veil = ""
         self._pointer: QPointF | None = None
         self._spot: Spot | None = None
         self.glide = QVariantAnimation(self)
@@ -60,11 +63,16 @@ class Stage(QWidget):
 
     def show_drawing(self, drawing: Drawing) -> None:
         """Its tiles and bars set off from wherever they are now."""
-        self._from, self.drawing = self._marks(), drawing
+        self._from, self.drawing, self._veil = self._marks(), drawing, ""
         self.glide.stop()
         if moves(self._from, drawing.marks):
             self.glide.start()
         self._point_at(self._pointer)
+        self.update()
+
+    def veil(self, reason: str) -> None:
+        """Until the next drawing, this one is shown to be out of date."""
+        self._veil = reason
         self.update()
 
     def placement(self) -> QTransform:
@@ -83,6 +91,9 @@ class Stage(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.placement())
             brush, spot = QtPainter(painter), self._spot or self.drawing.resting
+            if self._veil:
+                Text(CHART, self._veil, 40, align="centre", bold=True).paint(brush)
+                painter.setOpacity(0.2)
             for mark in [*self._marks(), *(spot.marks() if spot else ())]:
                 mark.paint(brush)
 
