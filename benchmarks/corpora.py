@@ -38,13 +38,15 @@ def built(name: str, source: Path, **recipe: object) -> Path:
 
 
 def project(name: str) -> Path:
-    """sample, struck, a corpus by its folder, or blobs-N or photos-N for N generated images."""
+    """sample, struck, masked, a corpus by its folder, or blobs-N or photos-N for N made up."""
     path, (kind, _, count) = folder() / f"{name}.lexiview", name.partition("-")
     if path.exists():
         return path
     if name == "sample":
         save_as(open_file(SAMPLE_PROJECT), path)
         return path
+    if name == "masked":
+        return masked()
     if name == "struck":
         return struck()
     if kind == "blobs":
@@ -68,6 +70,29 @@ def struck() -> Path:
                 copy.set_keywords(image, [word for word in keywords if word not in BACKDROPS])
         save_as(open_file(draft), path)
     return path
+
+
+def masked() -> Path:
+    """The Corel5k blobs, with a made-up photo and true mask for each image: a strip for a blob."""
+    corel, source = lexiview.load(project("corel5k-blobs")), folder() / "masked"
+    dataset, random = corel.dataset, np.random.default_rng(0)
+    classes = {word: n for n, word in enumerate(sorted(set().union(*corel.keywords)))}
+    regions, blobs, rows = {}, {}, ["image,keywords,split,mask"]
+    (source / "masks").mkdir(parents=True, exist_ok=True)
+    (source / "classes.txt").write_text("\n".join(classes))
+    for image in np.flatnonzero(dataset.is_tagged).tolist():
+        name, keywords, test = f"{image}.png", corel.keywords[image], dataset.is_test[image]
+        blobs[name] = own = dataset.analysis.blobs[dataset.span(image), 0]
+        regions[name] = strips = np.tile(np.arange(192) * len(own) // 192, (128, 1))
+        Image.fromarray(random.integers(256, size=(len(own), 3), dtype=np.uint8)[strips]).save(
+            source / name
+        )
+        if test:
+            words = random.choice([classes[word] for word in keywords], len(own))
+            Image.fromarray(words.astype(np.uint16)[strips]).save(source / "masks" / name)
+        rows.append(f"{name},{';'.join(keywords)}," + (f"test,masks/{name}" if test else "train,"))
+    (source / "keywords.csv").write_text("\n".join(rows))
+    return lexiview.from_arrays(source, folder() / "masked.lexiview", regions, blobs=blobs).path
 
 
 def _keywords(count: int, random: np.random.Generator) -> np.ndarray:

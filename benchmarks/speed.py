@@ -1,6 +1,7 @@
 """Times each feature through the window, the command line and Python.
 
-    python -m benchmarks.speed [kernel] [start] [window] [interfaces] [scaling] [photo-size]
+    python -m benchmarks.speed [kernel] [start] [window] [views]
+                               [interfaces] [scaling] [photo-size]
 
 With no argument it runs them all. The window needs a display; `xvfb-run` will do.
 """
@@ -94,6 +95,18 @@ def window() -> None:
                 f"window: {name}: {title}: {amount}"
                 + f" (1/{thot / value:.0f} of sil-thot)" * against
             )
+
+
+def views() -> None:
+    with TemporaryDirectory() as home:
+        arguments = [
+            sys.executable,
+            "-m",
+            "benchmarks.window",
+            fresh_copy("masked", home),
+            "--views",
+        ]
+        subprocess.run(arguments, env=os.environ | {"LEXIVIEW_HOME": home}, check=True)
 
 
 def interfaces() -> None:
@@ -192,6 +205,7 @@ def photo_size() -> None:
 PARTS = {
     "start": start,
     "window": window,
+    "views": views,
     "interfaces": interfaces,
     "scaling": scaling,
     "photo-size": photo_size,

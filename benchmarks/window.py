@@ -1,4 +1,7 @@
-"""Times the real window on one project, and prints the figures as JSON. Needs a display."""
+"""Times the real window on one project, and prints the figures as JSON. Needs a display.
+
+With --views, on a project with true masks, it prints the slider's times with each view open.
+"""
 
 import json
 import resource
@@ -7,14 +10,17 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from lexiview.explorer import results
 from lexiview.gui import start
 from lexiview.gui.views import UNDER_PHOTO
+from lexiview.locations import SAMPLE_PROJECT
 
 
 class Bench:
@@ -41,6 +47,8 @@ class Bench:
         self.until(lambda: time.perf_counter() > end and not self.window.busy)
 
     def labelled(self) -> bool:
+        if self.explorer.frame and self.explorer.choices.task != "explore":
+            self.explorer.set_task("explore")
         return bool(
             self.explorer.frame
             and self.window.page.photo.isVisible()
@@ -82,6 +90,55 @@ class Bench:
                 cached.append(self.to_alpha(lambda stop=stop: toolbar.slider.setValue(stop)))
             figures["slider, cached α"] = statistics.median(cached)
         return figures
+
+    def views(self) -> None:
+        """The slider with each view open, as a ratio to the default views in the same rounds."""
+        explorer, page, commands = self.explorer, self.window.page, self.window.commands
+        held = results.run_on_screen(explorer).name
+
+        def show(*names: str, blob: int | None = None, **display: object) -> None:
+            explorer.select_region(
+                explorer.dataset.span(explorer.selection.image).start, None, blob
+            )
+            explorer.set_display(**{"beside": (), "colour_by": "word"} | display)
+            self.rest()
+            for name in ("Dominant blobs", "Words", *names):
+                commands[name].trigger()
+            self.rest(0.3)
+
+        cases = {
+            "default views": show,
+            "Errors, with Confusion": lambda: show("Errors"),
+            "Blobs, with Map": lambda: show("Blobs"),
+            "a blob's page": lambda: show(blob=0),
+            "Compare, with Differences": lambda: show("Differences", beside=(held,)),
+            "α sweep, by word": lambda: show("α sweep"),
+            "Region, with its cause": lambda: show("Region"),
+            "the error overlay": lambda: show(colour_by="error"),
+        }
+        times = {name: ([], []) for name in cases}
+        explorer.select_image(int(explorer.dataset.test_images[0]))
+        for turn in range(3):
+            for place, (name, case) in enumerate(cases.items()):
+                case()
+                for stop in range(2 + turn, 33, 5):
+                    alpha = explorer.dataset.default_alpha * (stop / 8 + 0.001 * (1 + place))
+                    moves = (
+                        partial(page.toolbar.alpha.setValue, alpha),
+                        partial(page.toolbar.slider.setValue, stop),
+                    )
+                    for kept, move in zip(times[name], moves, strict=True):
+                        page.toolbar.slider.show_value(0)
+                        kept.append(self.to_alpha(move))
+                        self.rest()
+        usual = [*map(statistics.median, times["default views"])]
+        for name, both in times.items():
+            medians = zip(("new", "cached"), map(statistics.median, both), usual, strict=True)
+            print(
+                name,
+                *(f"{kind} α: {1000 * t:.0f} ms ({t / base:.2f})" for kind, t, base in medians),
+                sep="; ",
+            )
 
     def browsing(self) -> dict[str, float]:
         canvas, grid, steps, frames = (
@@ -146,7 +203,9 @@ def measure(only_opening: bool) -> None:
     bench = Bench()
     bench.until(bench.labelled)
     print(json.dumps({"opened at": time.time()}), flush=True)
-    if not only_opening:
+    if "--views" in sys.argv:
+        bench.views()
+    elif not only_opening:
         bench.rest(0.6)
         figures = bench.slider() | bench.browsing()
         figures["peak MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -158,4 +217,4 @@ def measure(only_opening: bool) -> None:
 if __name__ == "__main__":
     application = QApplication([])
     QTimer.singleShot(0, lambda: measure("--opening" in sys.argv))
-    sys.exit(start.run(None if sys.argv[1] == "-" else Path(sys.argv[1])))
+    sys.exit(start.run(SAMPLE_PROJECT if sys.argv[1] == "-" else Path(sys.argv[1])))

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 import lexiview
 from lexiview.pipeline.sample import sample_copy
+from tests.farm import make_farm
 from tests.stripes import RECIPE, make_stripes
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -39,6 +40,11 @@ def stripes(tmp_path):
 def striped(stripes):
     """Its project, beside the folder."""
     return lexiview.build(stripes, stripes.with_suffix(".lexiview"), **RECIPE)
+
+
+@pytest.fixture
+def farm(tmp_path):
+    return make_farm(tmp_path / "farm")
 
 
 @pytest.fixture

@@ -63,7 +63,9 @@ def remember(dataset: Dataset, choices: Choices) -> None:
 
 
 def recall(dataset: Dataset) -> Choices:
-    start = Selection(int(dataset.test_images[0]) if len(dataset.test_images) else 0)
+    # With no photo to judge by, blobs mean most where they are aligned to keywords.
+    images = dataset.test_images if dataset.has_photos else dataset.teaching_images
+    start = Selection(int(images[0]) if len(images) else 0)
     view = dataset.meta.get("view")
     if not view:
         recipe = dataset.analysis.recipe

@@ -72,7 +72,7 @@ class Toolbar(QFrame):
         self._stops, self._value = alpha_stops(1), 1.0
         self.parameter = label("α", "title")
         self.slider = _MarkedSlider(len(self._stops) - 1, lambda n: self._set(self._stops[n]), "α")
-        self.slider.setMinimumWidth(110)
+        self.slider.setMinimumWidth(80)
         self.slider.setFixedHeight(34)
         self.slider.sliderPressed.connect(lambda: self._set(self._stops[self.slider.value()]))
         self.alpha = NumberBox("α", False, self._set, explorer.failed)
@@ -124,7 +124,7 @@ class Toolbar(QFrame):
         for name, widget in self.models.items():
             widget.setChecked(name == settings.model)
         self.more.setChecked(others)
-        title = self.fontMetrics().elidedText(kind.title, Qt.TextElideMode.ElideRight, 130)
+        title = self.fontMetrics().elidedText(kind.title, Qt.TextElideMode.ElideRight, 110)
         self.more.setText(menu_text(title) if others else "More")
         self._show_parameter(kind, settings)
         self.iterations.show_value(settings.iterations, 0, catalogue.MAX_ITERATIONS)
@@ -144,7 +144,9 @@ class Toolbar(QFrame):
             self._value = default if settings.parameter is None else settings.parameter
             self._stops = alpha_stops(default or 1)
         else:
-            self._value, tip = explorer.alpha, "α, the strength of RTM's prior"
+            own_default = kind.default if settings.alpha is None else None
+            self._value = explorer.alpha if own_default is None else own_default
+            tip = "α, the strength of RTM's prior"
             self._stops = alpha_stops(explorer.dataset.default_alpha)
             if not settings.model.startswith(own.PREFIX):
                 favoured = queries.favoured_alpha(explorer, explorer.predictions.small)

@@ -1,7 +1,8 @@
 """An analysis from the user's own arrays: region maps, with features or blob numbers or both."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,7 @@ from lexiview.store.descriptions import Packed, unused_version, write_descriptio
 from lexiview.vision.description import Description
 from lexiview.vision.recipe import GIVEN_FEATURES, MAX_BLOCKS, NO_FEATURES, Recipe
 
+_BATCH = 256
 _LARGEST_FEATURE = float(np.finfo(np.float16).max)
 
 
@@ -45,24 +47,32 @@ class Given:
         """Store the descriptions. Returns their version, and the blobs if those were given."""
         with stager.file.connect() as database:
             version = unused_version(database, self.name)
-        stored, blobs, width = dict[str, int](), [], None
+        described, numbers, blobs = self._described(stager, entries), [], []
+        while batch := list(islice(described, _BATCH)):
+            with stager.file.connect() as database:
+                for content, packed, own in batch:
+                    numbers.append(write_description(database, self.name, version, content, packed))
+                    blobs += [] if own is None else [own]
+        return version, assembly.of_numbers(
+            self.recipe, np.array(numbers), blobs
+        ) if blobs else None
+
+    def _described(
+        self, stager: Stager, entries: Sequence[Entry]
+    ) -> Iterator[tuple[str, Packed, Ints | None]]:
+        """Each distinct photo's content, description and blobs."""
+        seen, width = set(), None
         for done, entry in enumerate(entries):
             stager.progress("Reading arrays", done, len(entries))
-            if not (found := stager.look_at(entry)) or found.content in stored:
+            if not (found := stager.look_at(entry)) or found.content in seen:
                 continue
+            seen.add(found.content)
             regions = self._regions(entry.name, found[3:])
             count = int(regions.max()) + 1
             features = self._features(entry.name, count, width)
-            width = features.shape[1]
-            if isinstance(self.blobs, Mapping):
-                blobs.append(_blobs(self.blobs, entry.name, count))
-            packed = Packed.of(Description(regions, features, np.empty(0, np.float32)))
-            with stager.file.connect() as database:
-                number = write_description(database, self.name, version, found.content, packed)
-            stored[found.content] = number
-        if not blobs:
-            return version, None
-        return version, assembly.of_numbers(self.recipe, np.array([*stored.values()]), blobs)
+            width, given = features.shape[1], self.blobs
+            blobs = _blobs(given, entry.name, count) if isinstance(given, Mapping) else None
+            yield found.content, Packed.of(Description(regions, features, np.empty(0))), blobs
 
     def _regions(self, name: str, size: tuple[int, int]) -> Ints:
         given = _array(self.regions, name, "region map")

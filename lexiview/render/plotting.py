@@ -83,7 +83,7 @@ def _plot(figure: Figure, plot: Plot, layout: Layout) -> tuple[list[Any], float]
             plot.categories
         )
     head, count = int(layout.ems / 2.9), len(plot.series)
-    top, rest = figure.subfigures(2, 1, False, height_ratios=(16, 5 + 3.6 * count)).flat
+    top, rest = figure.subfigures(2, 1, False, height_ratios=(16, 5 + 4.8 * count)).flat
     handles = _draw(axes := top.add_subplot(), plot, head, layout)
     axes.set(title=f"The first {head} words", xlabel="")
     strips = rest.subplots(count, sharex=True, sharey=True, squeeze=False)[:, 0]
@@ -93,10 +93,10 @@ def _plot(figure: Figure, plot: Plot, layout: Layout) -> tuple[list[Any], float]
         strip.set_xlim(edges[0], edges[-1])
         strip.set_title(series.name, loc="right", size="small", color=INK, y=0.97, pad=0, va="top")
         _scale(strip, series, 2)
-    strips[0].set_ylim(0, 1.3 * strips[0].get_ylim()[1])
+    strips[0].set_ylim(0, 1.15 * strips[0].get_ylim()[1])
     strips[0].set_title(f"The other {len(plot.x) - head:,}", y=1, pad=4)
     strips[-1].set_xlabel(plot.x_label or "Words")
-    return handles, 21 + 3.6 * count
+    return handles, 21 + 4.8 * count
 
 
 def _panels(figure: Figure, chart: Panels, layout: Layout) -> tuple[list[Any], float]:
@@ -112,6 +112,8 @@ def _panels(figure: Figure, chart: Panels, layout: Layout) -> tuple[list[Any], f
 
 def _legend(figure: Figure, plot: Plot, handles: list[Any], layout: Layout) -> float:
     names, room = [series.name for series in plot.series], 1.85 * layout.ems
+    if names == [plot.y_label]:
+        return 0
     rows = next(
         (rows for rows in range(1, len(names))
          if sum(max(map(len, names[n : n + rows])) + 6 for n in range(0, len(names), rows)) < room),

@@ -79,9 +79,12 @@ def test_evaluate_prints_pythons_numbers_as_json(run, project):
 
 def test_evaluate_prints_tables(run, project):
     command = "evaluate", project.path, "--model", "tm", "--model", "ntm"
-    f1 = lexiview.evaluate(project, "tm")["tm"]["f1"]
-    assert f"{f1:.3f}" in run(*command).out.splitlines()[2]
-    assert float(next(csv.DictReader(io.StringIO(run(*command, "--format=csv").out)))["F1"]) == f1
+    score = lexiview.evaluate(project, "tm")["tm"]["map"]
+    assert f"{score:.3f}" in run(*command).out.splitlines()[2]
+    assert (
+        float(next(csv.DictReader(io.StringIO(run(*command, "--format=csv").out)))["mAP"]) == score
+    )
+    assert "Mean ± standard deviation" in run(*command, "--seeds", "2").out
     assert "| baseline |" in run(*command, "--format=markdown", "--intervals").out
     assert run(*command, "--format=latex").out.startswith(r"\begin{table}")
     assert "union of the 4 words" in run(*command, "--paper").out

@@ -99,19 +99,19 @@ def test_figures_writes_every_chart_four_ways(scenes, project, tmp_path, monkeyp
     # Other tests look at the drawing. This one has twenty charts, so it draws them once.
     drawn = []
 
-    def save(chart, path, real=figures.save_chart):
+    def save(chart, path, layout, real=figures.save_chart):
         drawn.append(path.name)
-        real(chart, path) if path.suffix in (".svg", ".csv") else path.touch()
+        real(chart, path, layout) if path.suffix in (".svg", ".csv") else path.touch()
 
     monkeypatch.setattr(figures, "save_chart", save)
     lexiview.figures(project, tmp_path, ["tm", "cmrm", "rtm:iterations=5"])
     stems = {name.rpartition(".")[0] for name in drawn}
-    assert len(drawn) == 4 * len(stems) == 80
+    assert len(drawn) == 4 * len(stems) == 76
     assert {stem[:8] for stem in stems} >= {f"figure-{n}" for n in range(1, 6)}
     blobs = scenes.table(tmp_path / "figure-2-dominant-blobs.csv")
     assert [int(row["TM"]) for row in blobs] == project.fit("tm").dominant_blobs.tolist()
     results = scenes.table(tmp_path / "results.csv")
-    assert results[0]["F1"].startswith(f"{lexiview.evaluate(project, 'tm')['tm']['f1']:.3f}")
+    assert results[0]["mAP"].startswith(f"{lexiview.evaluate(project, 'tm')['tm']['map']:.3f}")
     overlays = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("overlays/*/*")}
     assert len(overlays) == 2 * 3 * 3
     assert {row["image"] for row in scenes.table(tmp_path / "CREDITS.csv")} == overlays

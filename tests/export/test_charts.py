@@ -77,7 +77,7 @@ def test_thousands_of_words_get_a_legible_axis(tmp_path):
     plot = Plot("", "", "", np.arange(3000), [Series("", np.arange(3000), "#000000")], words)
     save_chart(plot, tmp_path / "plot.svg")
     texts = svg_texts(tmp_path / "plot.svg")
-    assert {"word0", "All 3,000 words"} < texts and len(texts) < 60
+    assert {"word0", "The other 2,980"} < texts and len(texts) < 60
 
 
 def test_a_long_table_is_paged_in_pdf_and_says_so_elsewhere(tmp_path):

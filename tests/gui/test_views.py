@@ -111,6 +111,7 @@ def test_labels_hover_and_keywords(user):
 def test_models_and_the_true_mask_side_by_side_share_their_zoom(arrive, striped):
     user = arrive().open(striped.path)
     photo = user.workspace.photo
+    user.click_cell(user.workspace.images.grid, 0)
     for name in ("TM", "True mask", "NTM"):
         user.pick(photo.controls.compare_menu, name)
     captions = [canvas.scene.caption.partition(":")[0] for canvas in photo.canvases]

@@ -46,10 +46,7 @@ def _load_model(window: Host) -> None:
         training = explorer.dataset.training
 
         def show(name: str) -> None:
-            kind = catalogue.kind_of(name)
-            alpha = kind.default if kind.parameter == "alpha" else None
-            alpha = explorer.choices.settings.alpha if alpha is None else alpha
-            explorer.set_model(model=name, alpha=alpha, parameter=None)
+            explorer.set_model(model=name, parameter=None)
 
         window.operations.run("Loading", lambda _: model_name(Path(path), training), show)
 

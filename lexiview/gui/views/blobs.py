@@ -1,7 +1,7 @@
 """All the blobs as a gallery, and one of them as a page."""
 
 import numpy as np
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from lexiview.explorer import inspection, queries
 from lexiview.gui.views.blob_cards import BlobCards, describe_blob, name_blob
@@ -78,15 +78,15 @@ class BlobView(View):
         self.back = button(
             "Back to the photo", lambda: explorer.select_region(explorer.selection.region)
         )
-        self.crops = Crops(explorer, 108, by_keywords=True, badge=self._true_class)
+        self.crops = Crops(explorer, 92, by_keywords=True, badge=self._true_class)
         self.rankings = Rankings(columns=1)
-        self.rankings.setFixedWidth(190)
+        self.rankings.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.rankings.picked.connect(explorer.select_word)
         self.alike, self.neighbours = label(role="heading"), BlobCards(explorer)
         self.neighbours.setFixedHeight(96)
         head = row(column(self.heading, self.facts, spacing=0), self.back)
         head.setStretch(0, 1)
-        middle = row(self.crops, column(self.rankings, None), spacing=10)
+        middle = row(self.crops, self.rankings, spacing=10)
         layout = column(head, middle, self.alike, self.neighbours, margin=9, spacing=3)
         layout.setStretch(1, 1)
         return layout

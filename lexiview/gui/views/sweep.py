@@ -72,9 +72,8 @@ class SweepView(View):
             if place < len(shown):
                 words = list(shown[place].categories or ())
                 self._row.setStretch(place + 1, 3 if words else 2)
-                panel.show_plot(
-                    shown[place], words.index(explorer.word) if explorer.word in words else None
-                )
+                selected = words.index(explorer.word) if explorer.word in words else None
+                panel.show_plot(shown[place], selected, keyed=page != "paper" or not place)
         return None
 
     def _pick(self, panel: PlotPanel, place: int) -> None:

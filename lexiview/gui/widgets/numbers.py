@@ -45,6 +45,9 @@ class NumberBox(QDoubleSpinBox):
         state = QValidator.State
         return state.Intermediate if self._read(text) is None else state.Acceptable, text, position
 
+    def fixup(self, text: str) -> str:
+        return text
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._check()

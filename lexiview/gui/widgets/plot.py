@@ -40,14 +40,16 @@ class PlotPanel(ChartPanel):
         self.axes.box.sigXRangeChanged.connect(lambda *_: self._fit_height())
         self.axes.resized.connect(self.frame_words)
 
-    def show_plot(self, plot: Plot, selected: int | None = None, notes: Sequence[str] = ()) -> None:
+    def show_plot(
+        self, plot: Plot, selected: int | None = None, notes: Sequence[str] = (), keyed: bool = True
+    ) -> None:
         """`selected` is a place to highlight. `notes` follow the series' names in the legend."""
         old, self.plot, self.chart = self.plot, plot, plot
         notes = notes or [""] * len(plot.series)
         keys = [
             (s.name + note, s.colour, s.style) for s, note in zip(plot.series, notes, strict=True)
         ]
-        self.legend.show_keys(plot.title, keys if len(keys) > 1 or any(notes) else [])
+        self.legend.show_keys(plot.title, keys * (keyed and (len(keys) > 1 or any(notes))))
         if old is None or [s.style for s in old.series] != [s.style for s in plot.series]:
             self._make_items(plot)
             old = None

@@ -46,7 +46,7 @@ class Scoreboard(QWidget):
     def _widths(self) -> list[int]:
         small, large = map(QFontMetrics, self._fonts())
         number = large.horizontalAdvance("0.000")
-        return [max(small.horizontalAdvance(f"{_TITLES[k]} ▲.000"), number) + 8 for k in self.keys]
+        return [max(small.horizontalAdvance(f"{_TITLES[k]} ▲.000"), number) + 10 for k in self.keys]
 
     def sizeHint(self) -> QSize:
         small, large = map(QFontMetrics, self._fonts())
