@@ -116,7 +116,7 @@ def peers(path=None):
         with TemporaryDirectory() as folder:
             out = lexiview.export_set(lexiview.load(path), folder, format, model="rtm").folder
             ours = seconds(OURS, path, format, 3)
-            report(f"{format}, supervision", ours, seconds(SUPERVISION, out, format, 3))
+            report(f"{format}, supervision", ours, seconds(SUPERVISION, out, format, 1))
             # Only CVAT's Datumaro has YOLO's polygons.
             python = Path(others, "cvat" if format == "yolo" else "datumaro", "bin/python")
             report(
