@@ -15,6 +15,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 
+def report(name: str, times: list[tuple[float, float]]) -> None:
+    figures = (of(clock) for clock in zip(*times, strict=True) for of in (statistics.median, max))
+    print(f"{name:>10}" + "".join(f"{1000 * figure:8.0f}" for figure in figures))
+
+
 def measure(home: Path, baseline: bool) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
@@ -37,19 +42,27 @@ def measure(home: Path, baseline: bool) -> None:
         while not condition():
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def painted(action: Callable[[], object]) -> float:
-        """Milliseconds until the slide that the action calls for is on screen."""
-        before, started = getattr(window.page, "slide", None), time.perf_counter()
+    def rest() -> None:
+        """Long enough for the lesson to start working ahead."""
+        end = time.perf_counter() + 0.5
+        until(lambda: time.perf_counter() > end and not window.busy)
+
+    def painted(action: Callable[[], object]) -> tuple[float, float]:
+        """Seconds, by the clock and of processor time, until the new slide is on screen."""
+        before = getattr(window.page, "slide", None)
+        started, used = time.perf_counter(), time.process_time()
         action()
         until(lambda: getattr(window.page, "slide", None) is not before)
         window.page.stage.repaint()
-        return 1000 * (time.perf_counter() - started)
+        return time.perf_counter() - started, time.process_time() - used
 
     until(lambda: window.explorer.frame)
-    print(f"Opening the lesson: {painted(window.commands['teach'].trigger):.0f} ms")
+    window.repaint()
+    print(f"{'In ms':>10}  median  slowest   and of processor time")
+    report("Opening", [painted(window.commands["teach"].trigger)])
     beats.clear()
     started = time.perf_counter()
-    until(lambda: not window.busy)
+    rest()
     stall = max((b - a for a, b in pairwise(beats)), default=0)
     wait = time.perf_counter() - started
     print(f"Kernel ready after {wait:.1f} s; longest stall {1000 * stall:.0f} ms")
@@ -57,7 +70,7 @@ def measure(home: Path, baseline: bool) -> None:
     page, step = window.page, step_named("playground")
     for control in step.controls:
         painted(lambda: page.go_to(step))
-        until(lambda: not window.busy)
+        rest()
         part, times = page.strip.parts[control.name], []
         for place, value in enumerate(control.values):
             if value != page.state.value(control.name):
@@ -67,8 +80,7 @@ def measure(home: Path, baseline: bool) -> None:
                     else partial(part.slider.setValue, place)
                 )
                 times.append(painted(move))
-        median = statistics.median(times)
-        print(f"{control.title:>10}: median {median:3.0f} ms, slowest {max(times):3.0f} ms")
+        report(control.title, times)
     window.close()
     window.join(10)
     if baseline:

@@ -38,10 +38,11 @@ class TeachPage(Page):
         self._asked: object = None
         self._theme = theme.current()
         self._film: list[State] = []
-        self._player, self._patience = QTimer(self), QTimer(self)
+        self._player, self._patience, self._idle = QTimer(self), QTimer(self), QTimer(self)
         self._player.timeout.connect(self._advance)
-        self._patience.setSingleShot(True)
-        self._patience.timeout.connect(self._show_waiting)
+        for timer, slot in ((self._patience, self._show_waiting), (self._idle, self._work_ahead)):
+            timer.setSingleShot(True)
+            timer.timeout.connect(slot)
 
         self.stage, self.strip = Stage(self.change), Strip(self.change, self.play)
         self.strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -155,16 +156,17 @@ class TeachPage(Page):
             )
         else:
             self._show(step.slide(self.state, corpora))
-        ahead = steps(corpora)[steps(corpora).index(step) + 1 :]
-        if coming := next((each for each in ahead if each.fits), None):
-            # The first of these loads the kernel.
-            work = partial(coming.slide, coming.opening(State(sandbox=self.state.sandbox)), corpora)
-            if explorer.slow.peek(key := ("slide", coming, corpora)) is None:
-                explorer.slow.get("slide", key, work)
         if self.state.own and step.any_corpus and not corpora.tiles_loaded:
             explorer.slow.lane.submit(
                 "tiles", corpora.load_tiles, self._redraw, lambda _: None, corpora
             )
+
+    def _work_ahead(self) -> None:
+        """While the lecturer talks. The first time, this loads the kernel."""
+        offered, corpora = steps(self.corpora), self.corpora
+        if coming := next((s for s in offered[offered.index(self.step) + 1 :] if s.fits), None):
+            work = partial(coming.slide, coming.opening(State(sandbox=self.state.sandbox)), corpora)
+            self.explorer.slow.get("slide", ("slide", coming, corpora), work)
 
     def _redraw(self, _: None) -> None:
         self._asked = None
@@ -172,6 +174,7 @@ class TeachPage(Page):
 
     def _show(self, slide: Slide) -> None:
         self._patience.stop()
+        self._idle.start(_MILLISECONDS_TO_WAIT)
         self.slide = slide
         self.stage.setAccessibleName(slide.title)
         self.stage.setAccessibleDescription(slide.sentence)
