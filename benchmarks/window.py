@@ -55,11 +55,11 @@ class Bench:
             and self.window.page.photo.canvases[0].label_boxes
         )
 
-    def to_alpha(self, move: Callable[[], None]) -> float:
-        before, started = self.explorer.frame, time.perf_counter()
+    def to_alpha(self, move: Callable[[], None], clock=time.perf_counter) -> float:
+        before, started = self.explorer.frame, clock()
         move()
         self.until(lambda: self.explorer.frame is not before and not self.window.redraw_due)
-        return time.perf_counter() - started
+        return clock() - started
 
     def longest_stall(self, action: Callable[[], object]) -> float:
         self.rest()
@@ -92,7 +92,7 @@ class Bench:
         return figures
 
     def views(self) -> None:
-        """The slider with each view open, as a ratio to the default views in the same rounds."""
+        """The slider's processor time, on all threads, with each view open and with the usual."""
         explorer, page, commands = self.explorer, self.window.page, self.window.commands
         held = results.run_on_screen(explorer).name
 
@@ -129,7 +129,7 @@ class Bench:
                     )
                     for kept, move in zip(times[name], moves, strict=True):
                         page.toolbar.slider.show_value(0)
-                        kept.append(self.to_alpha(move))
+                        kept.append(self.to_alpha(move, time.process_time))
                         self.rest()
         usual = [*map(statistics.median, times["default views"])]
         for name, both in times.items():

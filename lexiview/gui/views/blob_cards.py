@@ -1,8 +1,8 @@
 """Blobs as cards: their largest regions, their owner, their size and their purity."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPixmap
 
 from lexiview.arrays import Floats, Ints
 from lexiview.explorer import inspection
@@ -44,9 +44,34 @@ class BlobCards(Grid):
         inspection.select_blob(self._explorer, int(self.blobs[place]), region)
 
     def _draw_card(self, painter: QPainter, box: QRectF, place: int) -> None:
+        """From the cache, since a step of α leaves most cards as they were."""
         explorer, found, blob = self._explorer, self._ownership, int(self.blobs[place])
         if found is None or explorer.frame is None:
             return
+        ratio, size = painter.device().devicePixelRatioF(), box.size().toSize()
+        (colour,) = word_colours(explorer.document.vocabulary, [owner := found.owner(blob)])
+        purity = "–" if np.isnan(found.purity[blob]) else f"{found.purity[blob]:.0%}"
+        facts = f"{found.blobs.sizes[blob]:,} · {purity}"
+        key = found.blobs, blob, owner, colour, facts, size.toTuple(), ratio, theme.current()
+        if (card := explorer.thumbnails.peek(key)) is None:
+            card = QPixmap(size * ratio)
+            card.setDevicePixelRatio(ratio)
+            card.fill(theme.current().base)
+            with QPainter(card) as own:
+                own.setFont(painter.font())
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                if self._paint(own, QRectF(QPointF(), size), found, blob, colour, facts):
+                    explorer.thumbnails.put(key, card, 4 * card.width() * card.height())
+        painter.drawPixmap(box.topLeft().toPoint(), card)
+        if self._shares is not None:
+            above_foot = box.adjusted(0, 0, 0, -painter.fontMetrics().height() - 2)
+            draw_badge(painter, above_foot, f"{self._shares[place]:.0%}")
+
+    def _paint(
+        self, painter: QPainter, box: QRectF, found: Ownership, blob: int, colour: str, facts: str
+    ) -> bool:
+        """Whether all of its crops were loaded."""
+        explorer, loaded = self._explorer, True
         look, line, owner = theme.current(), painter.fontMetrics().height() + 4, found.owner(blob)
         draw_box(painter, box, look.window)
         top, foot = box.adjusted(3, 3, -3, -line), box.adjusted(6, box.height() - line, -5, -1)
@@ -54,21 +79,17 @@ class BlobCards(Grid):
             for n, region in enumerate(found.blobs.examples[blob].tolist()):
                 width = top.width() / EXAMPLES
                 cell = QRectF(top.left() + n * width, top.top(), width - 1, top.height())
-                draw_crop(painter, cell, explorer, region)
+                loaded &= draw_crop(painter, cell, explorer, region)
         else:
             for n, (word, share) in enumerate(found.blobs.keywords(blob, EXAMPLES)):
                 height = top.height() / EXAMPLES
                 cell = QRectF(foot.left(), top.top() + n * height, foot.width(), height)
                 draw_text(painter, cell, f"{share:.0%} {found.words[word]}", look.muted)
-        if self._shares is not None:
-            draw_badge(painter, top.adjusted(0, 0, 2, 2), f"{self._shares[place]:.0%}")
-        purity = "–" if np.isnan(found.purity[blob]) else f"{found.purity[blob]:.0%}"
-        facts = f"{found.blobs.sizes[blob]:,} · {purity}"
-        (colour,) = word_colours(explorer.document.vocabulary, [owner])
         draw_box(painter, QRectF(foot.left(), foot.center().y() - 4.5, 9, 9), colour, radius=2)
         draw_text(painter, foot, facts, look.muted, RIGHT)
         taken = painter.fontMetrics().horizontalAdvance(facts) + 3
         draw_text(painter, foot.adjusted(13, 0, -taken, 0), owner or NO_WORD_TITLE, look.text)
+        return loaded
 
     def _describe_card(self, place: int) -> str:
         blob, found = int(self.blobs[place]), self._ownership

@@ -1,10 +1,11 @@
 """The blobs on a map by likeness, coloured by their owners."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QLayout, QSizePolicy, QToolTip, QWidget
 
 from lexiview.arrays import Bools, Floats, Ints
@@ -19,6 +20,19 @@ from lexiview.render.charts import Sheet
 from lexiview.render.colours import word_colours
 
 _MARGIN, _NAMED, _REACH = 14, 22, 14
+
+
+@lru_cache(maxsize=4096)
+def _disc(colour: str, width: float, ratio: float) -> QPixmap:
+    """Copying a picture is several times quicker than drawing a smooth circle."""
+    side = round(width * ratio)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_box(painter, QRectF(0, 0, side, side), colour, radius=side / 2)
+    pixmap.setDevicePixelRatio(ratio)
+    return pixmap
 
 
 class Dots(QWidget):
@@ -51,16 +65,17 @@ class Dots(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, centres = theme.current(), self.centres().tolist()
-        usual = min(0.21 * np.sqrt(self.width() * self.height() / max(len(centres), 1)), 9)
-        radii = (usual * np.clip(np.sqrt(self._weights), 0.55, 1.7)).tolist()
+        usual = min(0.42 * np.sqrt(self.width() * self.height() / max(len(centres), 1)), 18)
+        widths = np.rint(usual * np.clip(np.sqrt(self._weights), 0.55, 1.7)).astype(int)
+        radii, ratio = (widths / 2).tolist(), self.devicePixelRatioF()
+        corners = np.rint(self.centres() - widths[:, None] / 2).astype(int).tolist()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
             for lit in (False, True):
                 painter.setOpacity(0.92 if lit else 0.16)
                 for dot in np.flatnonzero(self._lit == lit).tolist():
-                    painter.setBrush(QColor(self.colours[dot]))
-                    painter.drawEllipse(QPointF(*centres[dot]), radii[dot], radii[dot])
+                    x, y = corners[dot]
+                    painter.drawPixmap(x, y, _disc(self.colours[dot], 2 * radii[dot], ratio))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if (dot := self._selected) is not None:  # type: ignore[assignment]
                 (x, y), reach = centres[dot], radii[dot] + 3
                 ring = QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
@@ -128,11 +143,13 @@ class MapView(View):
         lit = owners == words.index(selection.word or "") if chosen else np.ones(len(owners), bool)
         # Each of the words with most regions is named at the most central of its blobs.
         regions = np.bincount(owners + 1, sizes * lit, len(words))[1:]
-        names = {}
-        for word in np.argsort(-regions, kind="stable")[: min(_NAMED, np.count_nonzero(regions))]:
-            own = np.flatnonzero(owners == word)
-            apart = np.abs(places[own] - np.median(places[own], axis=0)).sum(axis=1)
-            names[int(own[apart.argmin()])] = words[word]
+        named = np.argsort(-regions, kind="stable")[: min(_NAMED, np.count_nonzero(regions))]
+        members = owners == named[:, None]
+        middles = members @ places / members.sum(axis=1, keepdims=True)
+        apart = np.where(members, np.abs(places - middles[:, None]).sum(axis=2), np.inf)
+        names = {
+            int(dot): words[word] for dot, word in zip(apart.argmin(axis=1), named, strict=True)
+        }
         selected, listed = np.flatnonzero(self.blobs == explorer.blob), owners.tolist()
         self.dots.show_dots(
             places, sizes / sizes.mean(), [colours[word] for word in listed], lit, names,

@@ -57,7 +57,7 @@ class BlobsView(View):
         title = f"{len(blobs):,} blob{'s' * (len(blobs) != 1)}" + f" of “{word}”" * bool(word)
         purity = "purity" if found.from_masks else "share of images tagged with the owner"
         self.panel.legend.show_keys(f"{title}: owner, regions · {purity}", ())
-        owners = [found.owner(blob) for blob in blobs.tolist()]
+        owners = np.array([*found.words, ""], object)[found.owners[blobs]].tolist()
         columns = blobs.tolist(), owners, sizes[blobs].tolist(), found.purity[blobs].tolist()
         header = ["Blob", "Owner", "Regions", purity.capitalize()]
         self.panel.chart = Sheet(title, header, list(zip(*columns, strict=True)))

@@ -72,14 +72,14 @@ def _draw_keywords(painter: QPainter, box: QRectF, explorer: Explorer, image: in
         draw_text(painter, cell.adjusted(11, 0, 0, 0), words[n], look.text)
 
 
-def draw_crop(painter: QPainter, box: QRectF, explorer: Explorer, region: int) -> None:
-    """A region cut out of its photo, once that is loaded. It is scaled once, not each frame."""
+def draw_crop(painter: QPainter, box: QRectF, explorer: Explorer, region: int) -> bool:
+    """A region cut out of its photo, scaled once and not for each frame. False while it loads."""
     ratio = painter.device().devicePixelRatioF()
     key = "scaled crop", region, (size := (round(box.width() * ratio), round(box.height() * ratio)))
     if (pixmap := explorer.thumbnails.peek(key)) is None:
         known = 0 <= region < len(explorer.dataset.analysis.areas)
         if not known or (crop := pictures.region_crop(explorer, region)) is None:
-            return
+            return not known
         whole = QImage(crop.data, crop.shape[1], crop.shape[0], QImage.Format.Format_RGBA8888)
         smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         pixmap = QPixmap.fromImage(whole.scaled(*size, *smooth).copy())
@@ -88,6 +88,7 @@ def draw_crop(painter: QPainter, box: QRectF, explorer: Explorer, region: int) -
     painter.drawPixmap(
         (box.center() - QPointF(pixmap.width(), pixmap.height()) / (2 * ratio)).toPoint(), pixmap
     )
+    return True
 
 
 def draw_badge(painter: QPainter, box: QRectF, badge: str) -> None:
