@@ -118,6 +118,8 @@ class Bench:
         }
         times = {name: ([], []) for name in cases}
         explorer.select_image(int(explorer.dataset.test_images[0]))
+        self.rest(1)
+        explorer.fill_cache()
         for turn in range(3):
             for place, (name, case) in enumerate(cases.items()):
                 case()
