@@ -52,7 +52,7 @@ def main(name: str) -> None:
             for image in queue[done:count]:
                 for word in np.unique(truths[image][truths[image] != VOID]):
                     project.paint(image, truths[image] == word, project.class_names[word] or None)
-                project.review(image, model="tm")
+                project.review(image)
             labels, left = project.final_labels().prepare(), np.array(queue[count:])
             ious = [iou_of(labels.segmentation(i).pixels().words, truths[i]) for i in left.tolist()]
             # Not every photo has a true mask, so each side counts by its unreviewed photos.

@@ -1,6 +1,6 @@
 """Label quality with default settings and one recipe, on the test photos of every corpus.
 
-python -m benchmarks.quality [annotation] [regions] [reviews] [seeds]
+python -m benchmarks.quality [annotation] [regions] [reviews] [refined] [seeds]
 """
 
 import csv
@@ -41,6 +41,12 @@ def regions() -> None:
     left = np.average([scores.accuracy[c] for c in backdrops], None, [pixels[c] for c in backdrops])
     miou = np.mean([iou for name, iou in scores.iou.items() if name not in backdrops])
     print(f"struck, continuous: backdrops unlabelled {left:.3f}, objects' miou {miou:.3f}")
+
+
+def refined() -> None:
+    """A quarter of an hour the first time. The project then has the masks."""
+    figures = lexiview.evaluate(lexiview.load(corpora.project("voc")), refine=True)["continuous"]
+    print(f"voc, continuous, refined: miou {figures['miou']:.3f}")
 
 
 def reviews() -> None:
@@ -85,6 +91,6 @@ def seeds() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (annotation, regions, reviews, seeds)}
+    parts = {part.__name__: part for part in (annotation, regions, refined, reviews, seeds)}
     for name in sys.argv[1:] or parts:
         parts[name]()

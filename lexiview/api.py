@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from lexiview.document.vocabulary import listed_words
+from lexiview.errors import LexiViewError
 from lexiview.export.destination import Report
 from lexiview.export.request import Request
 from lexiview.models.interface import Settings
@@ -181,15 +182,18 @@ def evaluate(
     baseline: str | None = None,
     paper: bool = False,
     seeds: int | None = None,
+    refine: bool = False,
     progress: Progress = silent,
 ) -> Table:
     """Each model's figures on the test images, as `lexiview evaluate --json` prints them."""
-    dataset = project.current()[0]
-    names = model_names(models, dataset.training)
+    dataset, document = project.current()
+    names = model_names(models, dataset.training) or [dataset.best_model] * refine
     runs = parse_runs(dataset, names, Settings("rtm", alpha, iterations, unlabelled))
     if seeds is not None:
+        if refine:
+            raise LexiViewError("'seeds' does not go with 'refine'.")
         return Table(Repeats.of(dataset, runs, seeds, baseline, progress).figures())
-    results = Results.of(dataset, runs, baseline, progress)
+    results = Results.of(dataset, runs, baseline, progress, document if refine else None)
     return Table(results.figures(intervals or bool(baseline), paper))
 
 

@@ -157,6 +157,9 @@ def evaluate(
     seeds: Annotated[
         int | None, Option(metavar="N", help="Repeat over N codebooks: means, spreads and tests.")
     ] = None,
+    refine: Annotated[
+        bool, Option("--refine", help="Score the masks as the outlining network redraws them.")
+    ] = False,
     figures: Annotated[
         Path | None, Option(metavar="OUT", help="Also write the comparison's plots there.")
     ] = None,
@@ -174,11 +177,15 @@ def evaluate(
     from lexiview.pipeline.seeds import Repeats
     from lexiview.render import sheets
 
-    dataset, intervals = lexiview.load(path, analysis).dataset, intervals or baseline is not None
-    runs = parse_runs(dataset, model_names(models or (), dataset.training), Settings(**options))
+    dataset, document = lexiview.load(path, analysis).current()
+    names = model_names(models or (), dataset.training) or [dataset.best_model] * refine
+    runs = parse_runs(dataset, names, Settings(**options))
+    intervals = intervals or baseline is not None
     if seeds is not None:
-        if paper or figures:
-            raise lexiview.LexiViewError("--seeds goes with neither --paper nor --figures.")
+        if paper or figures or refine:
+            raise lexiview.LexiViewError(
+                "--seeds goes with none of --paper, --figures and --refine."
+            )
         with reporting() as progress:
             repeats = Repeats.of(dataset, runs, seeds, baseline, progress)
         if as_json:
@@ -189,7 +196,7 @@ def evaluate(
     with reporting() as progress:
         if figures:
             check_destination(figures, overwrite)
-        results = Results.of(dataset, runs, baseline, progress)
+        results = Results.of(dataset, runs, baseline, progress, document if refine else None)
         if figures:
             from lexiview.export.figures import save_results
 

@@ -9,7 +9,9 @@ from lexiview.arrays import Floats, Ints
 from lexiview.evaluation import sweeps
 from lexiview.evaluation.holdout import Evaluation
 from lexiview.explorer.explorer import Explorer
+from lexiview.models import continuous
 from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
+from lexiview.models.interface import UNLABELLED
 from lexiview.models.translation import expected_counts
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Course, Sweep
@@ -94,6 +96,20 @@ def evidence(explorer: Explorer, word: int, blob: int) -> Evidence | None:
 
     key = "evidence", prediction.settings, word, blob
     return explorer.quick.get("evidence", key, work, at_once=explorer.predictions.small)
+
+
+def supporters(explorer: Explorer, region: int) -> list[continuous.Support] | None:
+    """For the continuous model: what most supports the selected word, or no word, for a region."""
+    dataset, model = explorer.shown.prediction.dataset, explorer.shown.prediction.model
+    assert isinstance(model, continuous.ContinuousModel)
+    image = int(dataset.images.owners[region])
+    word = model.words.index(explorer.word) if explorer.word in model.words else UNLABELLED
+
+    def work(progress: Progress) -> list[continuous.Support]:
+        photo, place = dataset.images.take(np.array([image])), region - dataset.span(image).start
+        return continuous.support(model, dataset.training, dataset.examples, photo, place, word)
+
+    return explorer.quick.get("support", ("support", model, region, word), work)
 
 
 def regions_of_blob(explorer: Explorer, blob: int | None) -> Ints:

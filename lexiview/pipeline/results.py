@@ -8,6 +8,7 @@ import numpy as np
 
 from lexiview.arrays import Floats
 from lexiview.caching import cached_property
+from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.comparison import Compared, compare, recalled_union
 from lexiview.evaluation.holdout import Evaluation, Scores
@@ -18,6 +19,7 @@ from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.runs import PAPER_MODELS, Run, usual_models
 from lexiview.pipeline.seeds import baseline_among
+from lexiview.pipeline.truth import refined_scores
 from lexiview.progress import Progress, silent
 
 Course = tuple[Stage, ...]
@@ -39,9 +41,15 @@ class Results:
         runs: Mapping[str, Run],
         baseline: str | None = None,
         progress: Progress = silent,
+        refine: Document | None = None,
     ) -> "Results":
+        """With `refine`, the project's document, region scores are of the refined masks."""
         baseline = baseline_among(runs, baseline)
         evaluations = {name: run.evaluate(dataset, progress) for name, run in runs.items()}
+        if refine is not None:
+            for name, run in runs.items():
+                regions = refined_scores(run.held_out(dataset, progress), refine, progress)
+                evaluations[name] = replace(evaluations[name], regions=regions)
         return cls(dataset, runs, evaluations, baseline)
 
     def series(self) -> list[tuple[str, str, Evaluation]]:

@@ -1,5 +1,6 @@
 """What a project's labels can be held against: true masks, reviewed labels, or another run's."""
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,11 +10,12 @@ from lexiview.arrays import Ints, Sparse
 from lexiview.document.document import Document
 from lexiview.document.masks import VOID, words_of
 from lexiview.evaluation.confusion import Confusion
-from lexiview.evaluation.regions import Truth, score_regions
+from lexiview.evaluation.regions import RegionMetrics, Truth, score_regions
 from lexiview.pipeline.dataset import Dataset
-from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.labels import LabelOptions, Labels
 from lexiview.pipeline.prediction import Prediction
 from lexiview.progress import Progress, silent
+from lexiview.sources.masks import load_mask
 from lexiview.vision.resize import resize_regions
 
 _PIXELS = 1_000_000
@@ -54,6 +56,31 @@ def confusion(labels: Labels, truth: Truth | None = None, progress: Progress = s
     prediction = labels.prediction
     words = prediction.regions(labels.options.aligned, progress)[0]
     return Confusion(score_regions(words, prediction.model.words, truth or truth_of(labels)))
+
+
+def refined_scores(
+    prediction: Prediction, document: Document, progress: Progress = silent
+) -> RegionMetrics | None:
+    """Of the test images' masks as `refine` exports them, less any correction."""
+    dataset, options = prediction.dataset, LabelOptions("none", refine=True)
+    if not dataset.holdout.truth or not prediction.kind.labels_regions:
+        return None
+    images = dataset.holdout.masked.ids
+    labels = Labels(prediction, replace(document, edits={}), options).finish(images, progress)
+    rows, said = [], []
+    for place, image in enumerate(images.tolist()):
+        progress("Scoring refined masks", place, len(images))
+        true = load_mask(dataset.album.entry(image).mask or "", dataset.listing.size(image))
+        words = labels.segmentation(image).pixels().words[true >= 0].astype(np.int64)
+        pairs, pixels = np.unique(words << 16 | true[true >= 0], return_counts=True)
+        # All of a photo's pixels that have one word are scored as one region.
+        found, regions = np.unique(pairs >> 16, return_inverse=True)
+        rows.append(np.stack([np.full(len(pairs), place), regions, pairs & 0xFFFF, pixels], axis=1))
+        said.append(found)
+    truth = Truth.of(dataset.classes, np.concatenate(rows), np.cumsum([0, *map(len, said)]))
+    names = prediction.model.words
+    ids = {document.vocabulary.numbers[name]: place for place, name in enumerate(names)}
+    return score_regions(np.array([ids.get(n, -1) for n in np.concatenate(said)]), names, truth)
 
 
 def same_regions(ours: Dataset, theirs: Dataset) -> bool:

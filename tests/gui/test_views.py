@@ -153,6 +153,24 @@ def test_the_region_view_explains_a_word(user):
     assert view.evidence.prior_share == 0
 
 
+def test_the_continuous_model_shows_the_regions_and_corrections_behind_a_label(user):
+    explorer, view = user.explorer, user.view("Region")
+    user.press("4")
+    words, images = explorer.shown.labels.regions.words, explorer.dataset.images
+    span = explorer.dataset.span(explorer.selection.image)
+    user.click_region(int((images.areas * (words > 0))[span].argmax()))
+    region, word = explorer.selection.region, explorer.word
+    assert len(view.support) > 2 and not any(one.by_person for one in view.support)
+    assert all(word in explorer.dataset.keywords[one.image] for one in view.support)
+    other = view.supporters.regions[0]
+    user.click_cell(view.supporters, 0)
+    assert explorer.selection.region == other
+    user.press("R")
+    explorer.select_region(region)
+    user.settle()
+    assert {one.image for one in view.support if one.by_person} == {images.owners[other]}
+
+
 def test_the_words_table_sorts_and_shows_a_words_blobs(user):
     explorer, view = user.explorer, user.view("Words")
     header = view.sheet.table.horizontalHeader()

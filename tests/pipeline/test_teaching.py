@@ -6,6 +6,7 @@ from PIL import Image
 
 import lexiview
 from lexiview.document import changes
+from lexiview.pipeline import refinement
 from lexiview.vision import refining
 from tests.work import correct, named
 
@@ -74,3 +75,13 @@ def test_refining_is_announced_stored_and_the_same_everywhere(sample, tmp_path, 
     assert np.array_equal(words, Image.open(out / "SegmentationClass/alpaca.png"))
     assert np.array_equal(things, Image.open(out / "SegmentationObject/alpaca.png"))
     assert 0.6 < (words == sample.labels(image).words).mean() < 1
+
+
+def test_refined_scores_are_those_of_the_exported_pixels_less_corrections(tmp_path, monkeypatch):
+    project = lexiview.sandbox(tmp_path / "sandbox.lexiview", pictures=40)
+    monkeypatch.setattr(refinement.Draft.refine, "__defaults__", (lambda *_: None,))
+    monkeypatch.setattr(refining, "refine", lambda _, draft, __: (draft, np.zeros_like(draft)))
+    plain = lexiview.evaluate(project, "rtm")["rtm"]
+    image = project.test_rows[0]
+    project.paint(image, np.ones(project.photo(image).shape[:2]), project.words[-1])
+    assert lexiview.evaluate(project, "rtm", refine=True)["rtm"] == pytest.approx(plain, abs=1e-3)

@@ -1,5 +1,6 @@
 """Why the selected region has its word, and the buttons that correct it."""
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLayout, QScrollArea
@@ -21,6 +22,7 @@ from lexiview.gui.widgets.controls import (
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
+from lexiview.models.continuous import ContinuousModel, Support
 from lexiview.pipeline.causes import cause
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.truth import main_classes, truth_of
@@ -63,6 +65,9 @@ class RegionView(View):
         self.witnesses = Grid(92, 4 / 3, self._draw_witness, self._describe_witness)
         self.witnesses.picked.connect(self._go_to_witness)
         explorer.thumbnail_listeners.append(self.witnesses.viewport().update)
+        self.support: list[Support] = []
+        self.supporters = Crops(explorer, badge=self._badge_of_supporter)
+        self.supporters.setFixedHeight(140)
         self.over_alpha = PlotPanel(self.context.saver.save_chart)
         self.over_alpha.setFixedHeight(210)
         self.over_alpha.picked.connect(self._set_alpha)
@@ -70,8 +75,9 @@ class RegionView(View):
         content = column(
             column(self.heading, self.facts, spacing=0), self.cause,
             row(*self.buttons.values(), None), self.whole_blob, self.rankings,
+            self.why_heading, self.why, self.witnesses, self.supporters,
             row(self.crops_heading, None, self.open_blob), self.crops,
-            self.why_heading, self.why, self.witnesses, self.over_alpha, None, margin=9,
+            self.over_alpha, None, margin=9,
         )  # fmt: skip
         self.scroller = QScrollArea()
         self.scroller.setWidgetResizable(True)
@@ -91,6 +97,12 @@ class RegionView(View):
             return None
         return queries.evidence(explorer, word, blob)
 
+    def _support(self) -> list[Support] | None:
+        region, model = self.explorer.selection.region, self.explorer.shown.prediction.model
+        if region is None or not isinstance(model, ContinuousModel):
+            return None
+        return queries.supporters(self.explorer, region)
+
     def inputs(self) -> tuple[object, ...]:
         explorer = self.explorer
         if explorer.selection.region is None:
@@ -99,6 +111,7 @@ class RegionView(View):
             queries.sweep(explorer),
             inspection.blobs(explorer),
             inspection.make_up(explorer) is None,
+            self._support(),
         )
         return explorer.shown, explorer.selection, self._models(), self._evidence(), found
 
@@ -137,6 +150,7 @@ class RegionView(View):
             self.crops_heading.setText(f"Regions of this blob ({len(regions):,})")
             self.crops.show_regions(regions, "This region's blob was dropped as uninformative.")
         self._draw_evidence()
+        self._draw_support()
         sweep = queries.sweep(explorer)
         self.over_alpha.setVisible(sweep is not None and blob is not None)
         if sweep and blob is not None:
@@ -184,6 +198,24 @@ class RegionView(View):
         self.witnesses.setFixedHeight(184 if evidence and evidence.image_count > 3 else 96)
         self.witnesses.setVisible(bool(evidence and evidence.image_count))
         self.witnesses.show_items(len(evidence.images) if evidence else 0)
+
+    def _draw_support(self) -> None:
+        found, dataset = self._support(), self.explorer.dataset
+        self.support = found or []
+        self.supporters.setVisible(bool(found))
+        if not isinstance(self.explorer.shown.prediction.model, ContinuousModel):
+            return
+        self.why_heading.show()
+        self.why.show()
+        text = "It is like these training regions, from which that was learnt."
+        text += " ✎ marks those that a person labelled." * any(s.by_person for s in self.support)
+        self.why.setText(text if found else "Working…" if found is None else "Nothing supports it.")
+        regions = [dataset.span(one.image).start + one.region for one in self.support]
+        self.supporters.show_regions(np.array(regions, int), "")
+
+    def _badge_of_supporter(self, region: int) -> str:
+        one: Support = self.support[self.supporters.regions.tolist().index(region)]
+        return "✎ " * one.by_person + f"{one.likeness:.2f}"
 
     def _draw_witness(self, painter: QPainter, box: QRectF, place: int) -> None:
         if self.evidence and self.explorer.frame:
