@@ -99,7 +99,10 @@ def evidence(explorer: Explorer, word: int, blob: int) -> Evidence | None:
 
 
 def supporters(explorer: Explorer, region: int) -> list[continuous.Support] | None:
-    """For the continuous model: what most supports the selected word, or no word, for a region."""
+    """For the continuous model: what most supports the selected word, or no word, for a region.
+
+    Each `image` is its number in the data set.
+    """
     dataset, model = explorer.shown.prediction.dataset, explorer.shown.prediction.model
     assert isinstance(model, continuous.ContinuousModel)
     image = int(dataset.images.owners[region])
@@ -107,7 +110,8 @@ def supporters(explorer: Explorer, region: int) -> list[continuous.Support] | No
 
     def work(progress: Progress) -> list[continuous.Support]:
         photo, place = dataset.images.take(np.array([image])), region - dataset.span(image).start
-        return continuous.support(model, dataset.training, dataset.examples, photo, place, word)
+        found = continuous.support(model, dataset.training, dataset.examples, photo, place, word)
+        return [replace(s, image=int((dataset.images.ids == s.image).argmax())) for s in found]
 
     return explorer.quick.get("support", ("support", model, region, word), work)
 

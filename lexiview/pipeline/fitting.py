@@ -21,16 +21,18 @@ def fit(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Mo
         return fit(dataset.teacher, settings, progress)
     settings = dataset.resolve(settings)
     base = replace(settings, model=catalogue.base_name(settings.model))
-    examples = dataset.examples if catalogue.kind_of(base.model).teachable else None
+    teachable = catalogue.kind_of(base.model).teachable
+    examples = dataset.examples if teachable else None
     if not dataset.words and not examples:
         return Untrained(())
-    model = _of_keywords(dataset, base, progress)
-    if examples:
+    model = _of_keywords(dataset, replace(base, unlabelled=None) if teachable else base, progress)
+    if teachable:
         from lexiview.models.continuous import ContinuousModel, taught
 
         assert isinstance(model, ContinuousModel)
-        progress("Learning from your labels", 0, 0)
-        model = taught(model, examples)
+        if examples:
+            progress("Learning from your labels", 0, 0)
+        model = (taught(model, examples) if examples else model).leaving(settings.unlabelled)
     return (
         catalogue.modified(model, settings.model, dataset.training)
         if model.words

@@ -65,7 +65,7 @@ def refined_scores(
     dataset, options = prediction.dataset, LabelOptions("none", refine=True)
     if not dataset.holdout.truth or not prediction.kind.labels_regions:
         return None
-    images = dataset.holdout.masked.ids
+    images = np.unique(dataset.true_overlaps[:, 0])
     labels = Labels(prediction, replace(document, edits={}), options).finish(images, progress)
     rows, said = [], []
     for place, image in enumerate(images.tolist()):

@@ -211,7 +211,6 @@ def test_an_untagged_folder_is_tagged_by_the_group(arrive, tmp_path):
         for place in range(len(tagging.images)) if not tagging.ticked else ():
             user.click_cell(tagging.grid, place)
             choose(user, names[tagging.images[place]][1:4])
-            user.click_cell(tagging.grid, place)
         choose(user, names[tagging.images[0]][1:4])
         user.press("Return")
     project = lexiview.load(user.explorer.dataset.path)

@@ -40,6 +40,7 @@ class TaggingView(View):
         self.suggestion: Suggestion | None = None
         self._batch, self._edition, self._last_pick = 0, 0, 0
         self._listed_for: object = None
+        self._just_tagged = False
         self.kind = Choice(_KINDS, lambda _: self.start(), "Which photos")
         self.kind.show_value("all" if self.explorer.dataset.is_tagged.all() else "groups")
         self.heading, self.hint = yielding(label()), yielding(label(role="muted"))
@@ -99,6 +100,7 @@ class TaggingView(View):
         images, document = sorted(self.ticked), self.explorer.document
         having = not all(word in document.keywords(image) for image in images)
         self.explorer.edit("tagging", lambda old: curation.tagged(old, images, word, having))
+        self._just_tagged = True
 
     def _batches(self) -> Sequence[Sequence[int]] | None:
         dataset, kind = self.explorer.dataset, self.kind.value
@@ -121,7 +123,7 @@ class TaggingView(View):
         if batches is None:
             return "Finding look-alikes…"
         if self._listed_for != (listed_for := self.inputs()[1]):
-            self._listed_for, self._last_pick = listed_for, 0
+            self._listed_for, self._last_pick, self._just_tagged = listed_for, 0, False
             self._batch = min(self._batch, max(len(batches) - 1, 0))
             self.images = batches[self._batch] if batches else ()
             alike = kind == "groups" and curation.are_alike(self.explorer, self.images)
@@ -149,6 +151,10 @@ class TaggingView(View):
         return None
 
     def _pick(self, place: int) -> None:
+        """After tagging, a click on another photo starts afresh, for the next word."""
+        if self._just_tagged and self.images[place] not in self.ticked:
+            self.ticked = set()
+        self._just_tagged = False
         if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
             first, last = sorted((self._last_pick, place))
             self.ticked |= set(self.images[first : last + 1])

@@ -1,4 +1,4 @@
-"""The continuous model's constants. `python -m benchmarks.constants` chooses them."""
+"""The continuous model's constants. `python -m benchmarks.constants` searches round them."""
 
 from dataclasses import dataclass
 
