@@ -1,4 +1,4 @@
-"""Making names distinct."""
+"""Making names distinct, and naming a number of things."""
 
 from collections.abc import Callable, Sequence
 
@@ -19,3 +19,8 @@ def unique(
         taken.add(same + added)
         distinct.append(name + added)
     return distinct
+
+
+def amount(count: int, noun: str) -> str:
+    """Such as `1 photo` or `1,200 photos`."""
+    return f"{count:,} {noun}" + "s" * (count != 1)

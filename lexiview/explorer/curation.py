@@ -13,6 +13,7 @@ from lexiview.document import changes
 from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
 from lexiview.explorer.explorer import Explorer
+from lexiview.naming import amount
 from lexiview.pipeline.album import Album
 from lexiview.pipeline.dataset import Dataset
 from lexiview.progress import Progress
@@ -145,7 +146,7 @@ def _of_keywords(dataset: Dataset, found: Looks, progress: Progress) -> list[Sug
             ):
                 by_word[tag.word].append(tag)
         for word, own in sorted(by_word.items(), key=lambda item: -len(item[1])):
-            text = f"{len(own):,} {kind} photo(s) seem to show “{word}”"
+            text = f"“{word}” seems to be in {amount(len(own), f'{kind} photo')}"
             sure = trusted * sum(tag.confidence >= tags.SURE for tag in own)
             images = tuple(tag.image for tag in own)
             listed.append(Suggestion(f"{kind} {word}", text, "tag", (word,), images, sure))

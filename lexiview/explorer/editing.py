@@ -11,6 +11,7 @@ from lexiview.document.document import Document
 from lexiview.document.masks import Runs
 from lexiview.document.vocabulary import checked_name
 from lexiview.explorer.explorer import Explorer
+from lexiview.naming import amount
 from lexiview.pipeline.dataset import Dataset
 from lexiview.progress import Progress
 
@@ -52,7 +53,7 @@ def correct_blob(
             progress("Finding the regions", len(areas), len(images))
             areas[image] = _area(dataset, image, own)
         editor.apply(title, lambda document: correction(document, areas))
-        text = f"Changed {len(regions):,} region(s) in {len(images):,} image(s)."
+        text = f"Changed {amount(len(regions), 'region')} in {amount(len(images), 'image')}."
         return text + f" {spared:,} in reviewed images stay as they are." * bool(spared)
 
     return work

@@ -65,9 +65,8 @@ class Gestures:
         words = words_of(runs.values)
         drafted = (runs.values & DRAFTED > 0) & ~np.isin(words, self.labels.vocabulary.stuff)
         connected = pieces(runs, runs.values * drafted)
-        covered = np.bincount(connected, runs.lengths * inside) / np.bincount(
-            connected, runs.lengths
-        )
+        sizes = np.maximum(np.bincount(connected, runs.lengths), 1)
+        covered = np.bincount(connected, runs.lengths * inside) / sizes
         fringe = (
             (covered >= _REPLACED)[connected] & drafted & (words != NOTHING) & (word is not None)
         )

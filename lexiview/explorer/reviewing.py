@@ -64,6 +64,8 @@ def verdict(explorer: Explorer) -> tuple[str, str]:
     if not dataset.words and not document.masks:
         return "Nothing is learnt yet", "Tag some photos, or outline an example of each word."
     if dataset.words and little_to_learn(dataset.training.keywords):
+        if dataset.is_tagged.mean() < 0.5:
+            return "There is little to learn yet", "Tag photos of the other words too."
         return (
             "There is little to learn",
             "Nearly all photos have the same keywords. Outline a few examples of each word.",

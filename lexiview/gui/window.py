@@ -38,6 +38,7 @@ from lexiview.gui.widgets.banner import Banner
 from lexiview.gui.widgets.controls import column, label, menu_text, panel, row, yielding
 from lexiview.gui.workspace import Workspace
 from lexiview.locations import RESOURCES, SAMPLE_FOLDER, SAMPLE_PROJECT
+from lexiview.naming import amount
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
 from lexiview.pipeline.sample import sample_copy
 from lexiview.store.database import SUFFIX
@@ -309,5 +310,5 @@ def describe_selection(explorer: Explorer) -> str:
     ]
     if dataset.has_photos:
         parts.append("{} × {}".format(*dataset.listing.sizes[image]))
-    parts.append(f"{len(dataset.words):,} words, {dataset.analysis.blob_count:,} blobs")
+    parts.append(f"{amount(len(dataset.words), 'word')}, {dataset.analysis.blob_count:,} blobs")
     return "   ·   ".join(parts)

@@ -16,6 +16,7 @@ from lexiview.document.masks import DRAFTED, NOTHING, VOID, Mask, Runs, objects_
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.errors import LexiViewError
 from lexiview.locations import EXPORT_MANIFEST
+from lexiview.naming import amount
 from lexiview.photos.fingerprints import file_digest
 from lexiview.photos.loader import load_photo
 from lexiview.pipeline.dataset import Dataset
@@ -46,7 +47,7 @@ class Imported:
     skipped: list[Skipped]
 
     def __str__(self) -> str:
-        text = f"Imported the labels of {self.images:,} image(s)."
+        text = f"Imported the labels of {amount(self.images, 'image')}."
         if self.conflicts:
             text += (
                 f" {len(self.conflicts):,} disagree with labels that were there, which stay until "

@@ -9,6 +9,7 @@ from typing import Protocol
 from lexiview.document.entries import Corpus, Entry
 from lexiview.errors import AmbiguousSource, LexiViewError
 from lexiview.limits import MAX_IMAGES, MAX_WORDS, check_limit
+from lexiview.naming import unique
 from lexiview.progress import Progress, silent
 from lexiview.sources import coco, corel, cvat, folder, keyword_table, labelme, mulan, voc, yolo
 from lexiview.sources.credits import exported_names, read_credits
@@ -218,7 +219,9 @@ def _corpus(found: Found, *sources: Source) -> Corpus:
             item.blobs,
             credits.get(item.photo or "", ()),
         )
-        for item, name in zip(items, _named_apart(items), strict=True)
+        for item, name in zip(
+            items, unique([item.name for item in items], " ({})", str), strict=True
+        )
     )
     roots = tuple(source.root for source in sources)
     return Corpus(
@@ -233,17 +236,3 @@ def _corpus(found: Found, *sources: Source) -> Corpus:
         headings=found.headings,
         outside=len({i.photo for i in items if i.photo and not i.photo.startswith(roots)}),
     )
-
-
-def _named_apart(items: list[Item]) -> Iterator[str]:
-    taken = {item.name for item in items}
-    copies: dict[str, int] = {}
-    for item in items:
-        name = item.name
-        if name in copies:
-            while name in taken:
-                copies[item.name] += 1
-                name = f"{item.name} ({copies[item.name]})"
-            taken.add(name)
-        copies.setdefault(item.name, 1)
-        yield name

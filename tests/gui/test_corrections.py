@@ -50,7 +50,7 @@ def test_rejecting_a_whole_blob_undo_and_redo(user):
     blob, spared = blob[owners != reviewed], blob[owners == reviewed]
     user.click(view.whole_blob)
     user.click(view.buttons["reject"])
-    assert f"Changed {len(blob)} region(s)" in user.message
+    assert f"Changed {len(blob)} regions" in user.message
     assert f"{len(spared)} in reviewed images stay" in user.message
     assert {label(user, other) for other in blob} == {None}
     user.press("Ctrl+Z")

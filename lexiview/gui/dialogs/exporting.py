@@ -153,6 +153,8 @@ class ExportDialog(Dialog):
                 evaluation = explorer.slow.get(run, run, partial(run.evaluate, dataset))
                 figures = evaluation.figures() if evaluation else {}
                 named = {"f1": "F1", "map": "mAP", "miou": "mIoU"}
+                if dataset.holdout.few_words:
+                    del named["f1"]
                 scores = (
                     ", ".join(f"{named[k]} {figures[k]:.3f}" for k in named if k in figures)
                     or "scoring…"

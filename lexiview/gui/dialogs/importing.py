@@ -12,6 +12,7 @@ from lexiview.gui.dialogs.dialog import Dialog, form
 from lexiview.gui.dialogs.skipped import skipped_list
 from lexiview.gui.widgets.controls import Choice, button, checkbox, label, panel, row, set_role
 from lexiview.limits import MAX_BLOBS
+from lexiview.naming import amount
 from lexiview.pipeline.build import Build
 from lexiview.progress import duration
 from lexiview.store.analyses import analysis_name
@@ -42,7 +43,7 @@ class ImportDialog(Dialog):
         if corpus.split_given:
             facts.append(f"{count - tests:,} are for training and {tests:,} for testing, as given.")
         if corpus.outside:
-            facts.append(f"{corpus.outside:,} photo(s) lie outside the source's folder.")
+            facts.append(f"Outside the source's folder: {amount(corpus.outside, 'photo')}.")
         leading = ", ".join(f"{word} ({n:,})" for word, n in preview.frequency.most_common(8))
         if not leading:
             facts.append("They have no keywords yet. You will tag them by the group.")

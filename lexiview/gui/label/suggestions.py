@@ -2,15 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QPushButton, QScrollArea
 
 from lexiview.explorer import curation
 from lexiview.explorer.curation import Suggestion
+from lexiview.gui.views.thumbnails import describe_image, draw_image
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import button, column, label, panel, row, yielding
+from lexiview.gui.widgets.grid import Grid
 
-_SHOWN = 40
+_SHOWN, _STRIP = 40, 8
 
 
 class SuggestionsView(View):
@@ -23,6 +25,7 @@ class SuggestionsView(View):
         """To accept and to dismiss, by the suggestion's text."""
         self._scroller = QScrollArea()
         self._scroller.setWidgetResizable(True)
+        self.explorer.thumbnail_listeners.append(self._scroller.viewport().update)
         return column(self._scroller)
 
     def inputs(self) -> tuple[object, ...]:
@@ -42,11 +45,27 @@ class SuggestionsView(View):
             line = row(yielding(label(suggestion.text)), *buttons, margin=8)
             line.setStretch(0, 1)
             lines.append(panel(line, "line"))
+            if suggestion.images and self.explorer.dataset.has_photos:
+                lines.append(self._strip(suggestion))
         more = label(f"and {len(found) - _SHOWN:,} more" * (len(found) > _SHOWN), "muted")
         if old := self._scroller.takeWidget():
             old.deleteLater()
         self._scroller.setWidget(panel(column(*lines, more, None, margin=6, spacing=0), "page"))
         return None
+
+    def _strip(self, suggestion: Suggestion) -> Grid:
+        images, explorer = suggestion.images[:_STRIP], self.explorer
+        strip = Grid(
+            84,
+            4 / 3,
+            lambda painter, box, n: draw_image(painter, box, explorer, images[n], overlay=False),
+            lambda n: describe_image(explorer, images[n]),
+        )
+        strip.setFixedHeight(84)
+        strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        strip.show_items(len(images))
+        strip.picked.connect(lambda _: self.opened.emit(suggestion))
+        return strip
 
     def _accept(self, suggestion: Suggestion) -> None:
         if suggestion.images:

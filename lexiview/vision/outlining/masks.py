@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from lexiview.arrays import Bools, Floats
 
@@ -41,5 +42,16 @@ class Outline:
         return mask
 
 
+def despeckled(logits: Floats) -> Floats:
+    """Without the crumbs and pinholes that the network leaves where it is unsure."""
+    logits, least = logits.copy(), min(_SPECK_CELLS, _SPECK_SHARE * np.count_nonzero(logits > 0))
+    for sign in (1, -1):
+        pieces = ndimage.label(sign * logits > 0)[0]
+        specks = np.bincount(pieces.ravel()) < least
+        logits[specks[pieces] & (pieces > 0)] *= -1
+    return logits
+
+
+_SPECK_CELLS, _SPECK_SHARE = 32, 0.01
 _CATMULL_ROM = np.array([[-1, 3, -3, 1], [2, -5, 4, -1], [-1, 0, 1, 0], [0, 2, 0, 0]]) / 2
 """From (t³, t², t, 1) to the weights of four rows, at t of the way from the second to the third."""

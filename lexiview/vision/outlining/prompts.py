@@ -8,7 +8,7 @@ from lexiview.arrays import Floats
 from lexiview.errors import LexiViewError
 from lexiview.vision.outlining.embedding import Embedding
 from lexiview.vision.outlining.grid import GRIDS
-from lexiview.vision.outlining.masks import Outline
+from lexiview.vision.outlining.masks import Outline, despeckled
 from lexiview.vision.outlining.networks import DECODER
 
 Point = tuple[float, float, bool]
@@ -59,7 +59,7 @@ def _decode(
 ) -> Outline:
     logits, scores = candidates(embedding, points, box, previous.logits if previous else None)
     best = 0 if box or previous else 1 + scores[1:].argmax()
-    return Outline(logits[best].copy(), float(scores[best]))
+    return Outline(despeckled(logits[best]), float(scores[best]))
 
 
 def candidates(
