@@ -77,7 +77,7 @@ PHOTO_WORK = {
 TRAINING = {
     "alpha": valued(float, "A", "RTM's α. Default: in proportion to the corpus."),
     "iterations": valued(int, "N", "Of EM. Default: 100."),
-    "unlabelled": valued(float, "0..1", "How readily regions get no word. Default: judged."),
+    "unlabelled": valued(float, "0..1", "How readily regions get no word. Default: the model's."),
 }
 PRINTING = {
     "width": valued(float, "INCHES", "Of each plot. Default: 6.5."),

@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from lexiview.errors import LexiViewError
 from lexiview.vision.outlining import Embedding, Outline, outline, prompts
+from lexiview.vision.outlining.masks import despeckled
 
 SIZE = 320, 240
 RED, BLUE, YELLOW = (70 / 320, 140 / 240), (148 / 320, 150 / 240), (260 / 320, 60 / 240)
@@ -80,3 +81,12 @@ def test_a_mask_of_any_size_is_where_bicubic_logits_are_positive(size):
     assert mask.shape == expected.shape
     assert (mask != expected).mean() < 0.002
     assert not Outline(-np.abs(logits), 1).mask(size).any()
+
+
+def test_crumbs_and_pinholes_go_but_real_parts_and_small_objects_stay():
+    clean = np.full((256, 256), -5, np.float32)
+    clean[50:150, 50:150], clean[90:110, 90:110], clean[200:210, 200:210] = 5, -5, 5
+    speckled = clean.copy()
+    speckled[10:12, 10:12], speckled[60:62, 60:63] = 1, -1
+    assert np.array_equal(despeckled(speckled) > 0, clean > 0)
+    assert (despeckled(speckled[:20, :20]) > 0).sum() == 4
