@@ -80,8 +80,9 @@ class Sandbox:
         return self._pictures(things, dice, dice[:, 13] >= self.missing)
 
     def test(self) -> Pictures:
-        """Every thing is equally frequent here, and always named."""
-        dice = np.random.default_rng([self.seed, 1]).random((TEST_PICTURES, 12))
+        """The same for any sandbox, but for their blobs. Things are equally frequent, and named."""
+        dice = np.random.default_rng([0, 2]).random((TEST_PICTURES, 12))
+        dice[:, 5:11] = np.random.default_rng([self.seed, 1]).random((TEST_PICTURES, 6))
         things = np.arange(TEST_PICTURES) % len(THINGS)
         return self._pictures(things, dice, np.ones(TEST_PICTURES, bool))
 

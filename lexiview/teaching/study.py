@@ -1,7 +1,7 @@
 """A corpus as the lesson sees it, and what each model makes of it."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -138,7 +138,7 @@ def of_sandbox(sandbox: Sandbox) -> Study:
     pictures, test = sandbox.training(), sandbox.test()
     training = Training.of(_images(pictures), pictures.keywords())
     images, keywords = _images(test), keyword_matrix(test.keywords(), training.words)
-    holdout = Holdout(images, keywords, images, _true_masks(sandbox.seed))
+    holdout = Holdout(images, keywords, images, _true_masks())
     truth = scenes.LOOK_WORDS
     tiles: dict[int, Pixels | None] = {blob: scenes.tile(blob) for blob in range(len(truth))}
     return Study(GENERATED, scenes.WORDS, training, holdout, truth, tiles)
@@ -151,10 +151,9 @@ def _images(pictures: Pictures) -> Images:
     return Images(3 * images, blobs, areas, images[:-1])
 
 
-@lru_cache(maxsize=4)
-def _true_masks(seed: int) -> Truth:
-    """The test pictures themselves depend on the seed alone."""
-    test = Sandbox(seed).test()
+@cache
+def _true_masks() -> Truth:
+    test = Sandbox().test()
     areas = np.ravel([test.scene(image).areas() for image in range(len(test))])
     images, regions = np.divmod(np.arange(len(areas)), 3)
     overlaps = np.stack([images, regions, scenes.LOOK_WORDS[test.looks.ravel()], areas], axis=1)

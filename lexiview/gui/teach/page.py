@@ -149,6 +149,7 @@ class TeachPage(Page):
         """A running slide finishes and is shown; only the waiting request is replaced."""
         explorer, step, corpora = self.explorer, self.step, self.corpora
         if step.fits:
+            self.stage.awaiting = True
             if not self._patience.isActive():
                 self._patience.start(_MILLISECONDS_TO_WAIT)
             explorer.slides.submit(

@@ -51,19 +51,22 @@ class Stage(QWidget):
         self.drawing = Drawing([])
         self._from: list[Mark] = []
         self._veil = ""
+        self.awaiting = False
+        """While the next drawing is being made, gliding leaves it the interpreter."""
         self._pointer: QPointF | None = None
         self._spot: Spot | None = None
         self.glide = QVariantAnimation(self)
         self.glide.setStartValue(0.0)
         self.glide.setEndValue(1.0)
         self.glide.setDuration(_MILLISECONDS_TO_GLIDE)
-        self.glide.valueChanged.connect(lambda _: self.update())
+        self.glide.valueChanged.connect(lambda _: self.awaiting or self.update())
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_drawing(self, drawing: Drawing) -> None:
         """Its tiles and bars set off from wherever they are now."""
         self._from, self.drawing, self._veil = self._marks(), drawing, ""
+        self.awaiting = False
         self.glide.stop()
         if moves(self._from, drawing.marks):
             self.glide.start()
