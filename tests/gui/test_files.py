@@ -48,6 +48,7 @@ def test_dropped_photos_are_labelled(arrive, striped, tmp_path):
 
 def test_an_update_that_would_orphan_corrections_asks_first(arrive, stripes, striped):
     user = arrive().open(striped.path)
+    user.click_cell(user.workspace.images.grid, 0)
     user.click_region(0)
     user.press("X")
     paint(stripes / striped.names[0], "fox", "fox")
@@ -68,7 +69,11 @@ def test_a_bad_file_gets_a_message_and_the_open_project_stays(user, answer, tmp_
         (tmp_path / name).write_bytes(bytes(range(256)))
     answer(tmp_path / name)
     user.press("Ctrl+O")
-    assert name in user.message
+    if asking := user.dialog:
+        assert any(name in label.text() for label in asking.findChildren(QLabel))
+        asking.reject()
+    else:
+        assert name in user.message
     assert user.explorer.dataset.name == "sample"
 
 
@@ -170,7 +175,7 @@ def test_the_menu_downloads_and_opens_corel5k(arrive, corpora, monkeypatch):
         user = arrive()
         user.pick(user.window.menus["File"], "Download")
         server.shutdown()
-    assert user.workspace.toolbar.scores.scores.n_plus == 75
+    assert user.workspace.toolbar.scores.scores["n_plus"] == 75
 
 
 def test_keywords_stay_text_in_every_view(arrive, stripes):
@@ -183,6 +188,7 @@ def test_keywords_stay_text_in_every_view(arrive, stripes):
         ],
     )
     user = arrive().open(lexiview.build(stripes, **RECIPE).path)
+    user.click_cell(user.workspace.images.grid, 0)
     user.click_region(0)
     assert {text for text, _ in user.canvas.label_boxes} == {"<b>x</b>", "=1+1"}
     for title in user.workspace.views:
@@ -203,7 +209,8 @@ def test_every_view_copes_with_one_word(arrive, stripes, test_word):
     write_rows(stripes, rows)
     user = arrive().open(lexiview.build(stripes, **RECIPE).path)
     user.click_region(0)
-    for title in user.workspace.views:
-        assert pixels(user.view(title)).std() > 0
+    for title, view in user.workspace.views.items():
+        if view.applies():
+            assert pixels(user.view(title)).std() > 0
     user.press("4")
     assert user.message == ""
