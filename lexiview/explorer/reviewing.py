@@ -33,6 +33,12 @@ def _count(labels: Labels, progress: Progress) -> dict[str, tuple[int, int]]:
     return {word: (done[word], count) for word, count in total.items()}
 
 
+def warm_up(explorer: Explorer) -> None:
+    """Load the kernels that find objects, so that the first click does not wait for them."""
+    labels, image = explorer.shown.labels, explorer.selection.image
+    explorer.lasting.get("kernels", "kernels", lambda _: len(labels.segmentation(image).segments))
+
+
 def quality(explorer: Explorer) -> Quality | None:
     """Made again after each review, and not after each stroke."""
     labels, document = explorer.shown.labels, explorer.document

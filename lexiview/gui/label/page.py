@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from lexiview.document import changes
-from lexiview.explorer import curation, editing, navigation
+from lexiview.explorer import curation, editing, navigation, reviewing
 from lexiview.explorer.gestures import Gestures
 from lexiview.gui.label.bar import LabelBar
 from lexiview.gui.label.queue import QueueView
@@ -77,6 +77,7 @@ class LabelPage(Page):
         if explorer.frame:
             count = len(curation.suggestions(explorer, of_pixels=False) or ())
             self.tabs.setTabText(1, f"Suggestions ({count})" if count else "Suggestions")
+            reviewing.warm_up(explorer)
         self.toolbar.refresh(self.pane == "Review")
         super().refresh()
 
