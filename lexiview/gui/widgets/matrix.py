@@ -12,7 +12,7 @@ from lexiview.gui.widgets.painting import CENTRED, RIGHT, draw_box, draw_pixels,
 from lexiview.render.charts import HeatMap
 from lexiview.render.colours import HELPED, HURT
 
-_LEFT, _BOTTOM, _LARGEST_CELL = 72, 54, 56
+_LEFT, _BOTTOM, _LARGEST_CELL = 80, 54, 56
 
 
 class Matrix(QWidget):
