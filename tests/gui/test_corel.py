@@ -14,7 +14,7 @@ def corel_photos(corpora, tmp_path_factory):
 
 
 def test_rtm_on_grid_regions(corel_photos):
-    assert (len(corel_photos), corel_photos.analysis.blob_count) == (4999, 500)
+    assert (len(corel_photos), corel_photos.dataset.analysis.blob_count) == (4999, 500)
     assert lexiview.evaluate(corel_photos, "rtm")["rtm"]["f1"] >= 0.12
 
 

@@ -133,6 +133,7 @@ def test_a_sorted_list_holds_still_while_it_is_reviewed(user):
 
 def test_a_photo_that_changed_under_the_window_takes_no_correction(arrive, stripes, striped):
     user = arrive().open(striped.path)
+    user.click_cell(user.workspace.images.grid, 0)
     user.click_region(0)
     paint(stripes / striped.names[0], "grass", "sky")
     user.press("X")
