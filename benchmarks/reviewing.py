@@ -133,10 +133,10 @@ def reviewer() -> None:
 
 
 def learning() -> None:
-    """From the release of a click to the frame that has learnt from it."""
+    """From the release of a click to the frame that has learnt from it, on the photos in sight."""
     for name in ("voc", "corel5k-photos"):
         with TemporaryDirectory() as folder:
-            user, seconds = User().open(copy_of(name, folder).path, "label"), []
+            user, seconds, whole = User().open(copy_of(name, folder).path, "label"), [], []
             easel = user.label.review.easel
             for _ in range(9):
                 user.press("Return")
@@ -144,9 +144,14 @@ def learning() -> None:
                 QTest.mouseClick(easel, RIGHT, PLAIN, easel.rect().center())
                 user.wait(lambda: user.explorer.shown.prediction is not before)  # noqa: B023
                 seconds.append(time.perf_counter() - started)
+                user.wait(lambda: not user.explorer.shown.before)  # noqa: B023
+                whole.append(time.perf_counter() - started)
                 user.settle()
             user.leave()
-        print(f"learning: {name}: a correction reaches all in {statistics.median(seconds):.2f} s")
+        print(
+            f"learning: {name}: a correction reaches the photos in sight in "
+            f"{statistics.median(seconds):.2f} s, and all in {statistics.median(whole):.2f} s"
+        )
 
 
 def brush() -> None:

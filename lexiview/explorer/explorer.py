@@ -12,6 +12,7 @@ from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
 from lexiview.explorer.background import BackgroundCache
+from lexiview.explorer.frames import next_frame
 from lexiview.explorer.lanes import Lane, Post
 from lexiview.explorer.opened import Opened
 from lexiview.explorer.outliner import Outliner
@@ -22,8 +23,7 @@ from lexiview.models.catalogue import TRANSLATION_MODELS, kind_of
 from lexiview.models.interface import Settings
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.editor import Change, Editor
-from lexiview.pipeline.filters import Filter, select
-from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.filters import Filter
 from lexiview.pipeline.prediction import Prediction
 from lexiview.progress import Progress
 
@@ -302,6 +302,8 @@ class Explorer:
                 active_word=names.get(self.choices.active_word, self.choices.active_word),
             )
         self.frame = self.frame.having(self.editor.document)
+        if self.frame.before:
+            self.fitting.cancel()
         self._request()
         self.notify()
 
@@ -310,7 +312,7 @@ class Explorer:
     def _request(self) -> None:
         """A running fit finishes and is shown; only the waiting request is replaced."""
         work = partial(
-            _frame,
+            next_frame,
             self.predictions,
             self.choices,
             self.editor.document,
@@ -329,6 +331,8 @@ class Explorer:
             self.quick.clear()
             self.slow.clear()
         self.frame = frame.having(self.editor.document)
+        if frame.before:
+            self._request()
         self._reordering &= self.fitting.busy
         if self._go_to_first and frame.filter == self.choices.wanted and not self._reordering:
             self._go_to_first = False
@@ -373,27 +377,3 @@ class Explorer:
     def _thumbnail_came(self) -> None:
         for listener in self.thumbnail_listeners:
             listener()
-
-
-def _frame(
-    predictions: Predictions,
-    choices: Choices,
-    document: Document,
-    last: Frame | None,
-    progress: Progress,
-) -> tuple[Predictions, Frame]:
-    predictions, exploring = predictions.having(document), choices.task != "label"
-
-    def fitted(model: str) -> Prediction:
-        settings = predictions.dataset.resolve(replace(choices.settings, model=model))
-        return predictions.get(settings, choices.options.aligned, progress, exploring)
-
-    # Where they are cheap, the three arrive together, so that no chart flickers between them.
-    for model in TRANSLATION_MODELS if last and predictions.small and exploring else ():
-        fitted(model)
-    labels = Labels(fitted(choices.model(predictions.dataset)), document, choices.options)
-    if choices.selection.region is not None:
-        _ = labels.regions
-    tm = fitted("tm") if choices.wanted.differs else None
-    frame = Frame(labels, choices.wanted, select(labels, choices.wanted, tm, progress))
-    return predictions, frame.following(last) if last else frame

@@ -55,6 +55,11 @@ class Predictions:
         self._cache.put(settings, prediction, self.size)
         return prediction
 
+    def fitted(self, settings: Settings, progress: Progress) -> Prediction:
+        """The same, with nothing labelled or scored yet. The Label task's model only."""
+        self._cache.put(settings, prediction := self._fit(settings, progress), self.size)
+        return prediction
+
     def _fit(self, settings: Settings, progress: Progress) -> Prediction:
         tm = self.ready(replace(settings, model="tm")) if settings.model == "ntm" else None
         if tm and tm.table_model:

@@ -20,6 +20,7 @@ def progress(explorer: Explorer) -> dict[str, tuple[int, int]] | None:
 
 
 def _count(labels: Labels, progress: Progress) -> dict[str, tuple[int, int]]:
+    progress("Counting", 0, 0)
     document, owners = labels.document, labels.dataset.images.owners
     done, total, names = Counter[str](), Counter[str](), labels.vocabulary.names
     drafted = ~document.where("excluded") & ~document.where("mask")

@@ -53,6 +53,8 @@ class Frame:
     """The images that pass the filter, in its order."""
     relabelled: int | None = None
     """How many other images changed when the model last learnt from a person's labels."""
+    before: "Frame | None" = None
+    """The last whole frame, while this one has labelled only the photos in sight."""
 
     @property
     def prediction(self) -> Prediction:

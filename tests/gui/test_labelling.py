@@ -167,7 +167,11 @@ def test_the_window_says_how_many_other_photos_a_correction_changed(arrive):
     before = project.final_labels().regions.words
     user.settle().press("P", "L")
     user.type(user.dialog.word, "llama", enter=True)
+    frames = []
+    user.explorer.listeners.append(lambda: frames.append(user.explorer.frame))
     user.click_photo(*np.divide(user.label.review.tool.size, 2))
+    early = next(frame for frame in frames if frame.before)
+    assert early.prediction is user.explorer.shown.prediction and not user.explorer.shown.before
     changed = set(project.images.owners[project.final_labels().regions.words != before]) - {image}
     assert len(changed) > 1
     assert f"{len(changed)} other photos changed" in user.label.review.state.text()
