@@ -249,8 +249,10 @@ class Window(QMainWindow):
         self._redraw.stop()
         page, task = self.page, explorer.choices.task
         for name, (own_task, command) in COMMANDS.items():
-            self.commands[name].setVisible(own_task in (None, task))
-            self.commands[name].setEnabled(own_task in (None, task) and bool(command.enabled(self)))
+            action, offered = self.commands[name], own_task in (None, task)
+            if offered or action.isVisible():
+                action.setVisible(offered)
+                action.setEnabled(offered and bool(command.enabled(self)))
         self.menus["Tools"].menuAction().setVisible(task == "label")
         if not explorer.fitting.busy and not explorer.outliner.busy:
             self.fit_meter.hide()

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from PIL import Image
@@ -98,8 +99,19 @@ def _tiles(count: int, size: tuple[int, int]) -> Ints:
     return regions
 
 
+_last_tints = WeakKeyDictionary[Pieces, tuple[ref[Labels], Tints]]()
+"""Scrolling paints the same thumbnails again and again."""
+
+
 def word_tints(labels: Labels, pieces: Pieces) -> Tints:
     """Corrections are hatched and marked until their image is reviewed."""
+    known = _last_tints.get(pieces)
+    if known is None or known[0]() is not labels:
+        known = _last_tints[pieces] = ref(labels), _word_tints(labels, pieces)
+    return known[1]
+
+
+def _word_tints(labels: Labels, pieces: Pieces) -> Tints:
     image, dataset, vocabulary = pieces.image, labels.dataset, labels.vocabulary
     decided = labels.decide(image, pieces.regions, pieces.given)
     words, things = words_of(decided.labels), objects_of(decided.labels)
@@ -109,7 +121,7 @@ def word_tints(labels: Labels, pieces: Pieces) -> Tints:
         f"{vocabulary.names[word]}{f' {CORRECTED_MARK}' * mark}" if word else ""
         for word, mark in zip(words.tolist(), marked.tolist(), strict=True)
     ]
-    things *= (things != DRAFTED) & ~np.isin(words, vocabulary.stuff)
+    things *= (things != DRAFTED) & (words[:, None] != vocabulary.stuff).all(axis=1)
     groups = np.where(words > 0, (words.astype(np.int64) << 17) + 2 * things + marked, -1)
     if not dataset.has_photos:
         blobs = dataset.analysis.blobs[dataset.span(image), 0].tolist()
