@@ -11,8 +11,8 @@ from lexiview.models.interface import Settings
 from lexiview.pipeline.fitting import keep_fit
 from lexiview.pipeline.prediction import Prediction
 
-# One of the test photos that RTM labels best.
-OPENING_PHOTO = "images/park-avenue.jpg"
+# A test photo on which TM gives the seaweed to "water" and "rock", and RTM hands them back.
+OPENING_PHOTO = "images/rainbow-wrasse-male.jpg"
 
 
 def main() -> None:
