@@ -143,7 +143,7 @@ class Prompts:
         if refine:
             self.banner.say(
                 f"Refining takes about {SECONDS} seconds a photo. Each is refined when it is shown "
-                f"or exported, and is then kept: at most {duration(SECONDS * left.sum())} for the "
+                f"or exported, and is then kept: at most {duration(SECONDS * sum(left))} for the "
                 f"{left.sum():,} unreviewed.",
                 "Refine them all now",
                 refine_all,

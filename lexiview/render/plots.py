@@ -30,7 +30,7 @@ def word_frequency(prediction: Prediction) -> Plot:
     caption = f"Predicted by {prediction.caption}"
     series = [
         Series("Training keywords", 100 * frequency / frequency.sum(), GREY),
-        Series(caption, 100 * predicted / max(predicted.sum(), 1), colour),
+        Series(caption, 100 * predicted / max(int(predicted.sum()), 1), colour),
     ]
     return _over_words("Word frequency", _BY_FREQUENCY, "Share (%)", dataset.words, series)
 

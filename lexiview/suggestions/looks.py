@@ -78,7 +78,7 @@ class _SoftHistogram:
 def _principal_axes(centred: Floats, whitening: float, random: np.random.Generator) -> Floats:
     """(d, some): the leading axes, by subspace iteration."""
     basis = random.standard_normal((len(centred), min(_DIMENSIONS, *centred.shape)), np.float32)
-    basis = np.linalg.qr(centred.T @ (centred @ (centred.T @ basis))).Q
+    basis = np.asarray(np.linalg.qr(centred.T @ (centred @ (centred.T @ basis))).Q)
     projected = centred @ basis
     variances, turn = np.linalg.eigh(projected.T @ projected)
     return np.asarray(basis @ turn / (variances + 0.01 * variances[-1] + 1e-9) ** whitening)

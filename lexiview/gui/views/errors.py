@@ -84,7 +84,7 @@ class _PairsView(View):
         self.crops.show_regions(regions, "")
         blobs = explorer.dataset.analysis.blobs[regions, 0]
         blobs, first, which = np.unique(blobs, return_index=True, return_inverse=True)
-        shares = np.bincount(which, pixels) / max(pixels.sum(), 1e-9)
+        shares = np.bincount(which, pixels) / max(float(pixels.sum()), 1e-9)
         order = np.argsort(-shares, kind="stable")
         order = order[blobs[order] >= 0]
         found = inspection.ownership(explorer)

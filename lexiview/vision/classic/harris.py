@@ -39,7 +39,7 @@ def patches(planes: Planes) -> Regions:
 def _corners(planes: Planes, spacing: int) -> list[tuple[int, int]]:
     """(y, x) of the strongest corners more than `spacing` apart, or the centre if there is none."""
     response = _response(planes)
-    floor = max(WEAKEST * response.max(), 1e-4)
+    floor = max(float(WEAKEST * response.max()), 1e-4)
     response[response < ndimage.maximum_filter(response, 3)] = 0
     corners: list[tuple[int, int]] = []
     while len(corners) < PATCHES and response.max() >= floor:

@@ -169,7 +169,7 @@ def _pull(line: Floats, neighbours: Floats, pulls: Floats) -> None:
 def _absorb_specks(regions: Ints, smallest: float) -> Ints:
     pieces = measure.label(regions, background=-1, connectivity=1)
     areas = np.bincount(pieces.ravel())
-    specks = (areas < min(smallest, areas.max()))[pieces]
+    specks = (areas < min(smallest, int(areas.max())))[pieces]
     if not specks.any():
         return regions
     nearest = ndimage.distance_transform_edt(specks, return_distances=False, return_indices=True)
