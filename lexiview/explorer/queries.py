@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from lexiview.arrays import Floats, Ints
 from lexiview.evaluation import sweeps
 from lexiview.evaluation.holdout import Evaluation
 from lexiview.explorer.explorer import Explorer
-from lexiview.models import continuous
 from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
 from lexiview.models.interface import UNLABELLED
 from lexiview.models.translation import expected_counts
@@ -17,6 +17,9 @@ from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Course, Sweep
 from lexiview.pipeline.runs import Run
 from lexiview.progress import Progress
+
+if TYPE_CHECKING:
+    from lexiview.models.continuous import Support
 
 _CROPS = 60
 _WITNESSES = 12
@@ -98,17 +101,19 @@ def evidence(explorer: Explorer, word: int, blob: int) -> Evidence | None:
     return explorer.quick.get("evidence", key, work, at_once=explorer.predictions.small)
 
 
-def supporters(explorer: Explorer, region: int) -> list[continuous.Support] | None:
+def supporters(explorer: Explorer, region: int) -> list["Support"] | None:
     """For the continuous model: what most supports the selected word, or no word, for a region.
 
     Each `image` is its number in the data set.
     """
+    from lexiview.models import continuous
+
     dataset, model = explorer.shown.prediction.dataset, explorer.shown.prediction.model
     assert isinstance(model, continuous.ContinuousModel)
     image = int(dataset.images.owners[region])
     word = model.words.index(explorer.word) if explorer.word in model.words else UNLABELLED
 
-    def work(progress: Progress) -> list[continuous.Support]:
+    def work(progress: Progress) -> list["Support"]:
         photo, place = dataset.images.take(np.array([image])), region - dataset.span(image).start
         found = continuous.support(model, dataset.training, dataset.examples, photo, place, word)
         return [replace(s, image=int((dataset.images.ids == s.image).argmax())) for s in found]

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Bools, Floats
-from lexiview.models.continuous.kernel import similarity, unit
 from lexiview.models.data import Features, Images
+from lexiview.models.gaussian import similarity, unit
 from lexiview.progress import Progress, silent
 
 _PHOTOS = 1024

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Floats, Ints
-from lexiview.models.continuous.kernel import unit
+from lexiview.models.gaussian import unit
 from lexiview.progress import Progress, silent
 
 _EXACT = 6000

@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import fft, sparse
 
 from lexiview.arrays import Bools, Floats, Pixels
-from lexiview.models.continuous.kernel import unit
+from lexiview.models.gaussian import unit
 from lexiview.progress import Progress, silent
 from lexiview.suggestions.neighbours import blocks, nearest
 

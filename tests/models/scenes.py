@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lexiview.models.continuous import fit, kernel
+from lexiview.models import gaussian
+from lexiview.models.continuous import fit
 from lexiview.models.data import Features, Images, Training, keyword_matrix
 from lexiview.models.interface import Settings
 from lexiview.progress import silent
@@ -57,7 +58,7 @@ def scenes(count, seed, tagged=THINGS, objects=OBJECTS, learned=True):
         size=(len(truth), WIDTH)
     )
     if learned:
-        regions = kernel.unit(regions)
+        regions = gaussian.unit(regions)
         by_image = regions.reshape(count, 8, WIDTH)
         summaries = np.hstack([by_image[:, :3].mean(axis=1), by_image[:, 3:].mean(axis=1)])
     else:

@@ -5,7 +5,8 @@ import pytest
 from scipy import optimize, sparse
 
 from lexiview.errors import Cancelled, LexiViewError
-from lexiview.models.continuous import fit, fitting, kernel, little_to_learn, multiple_instance
+from lexiview.models import gaussian
+from lexiview.models.continuous import fit, fitting, little_to_learn, multiple_instance
 from lexiview.models.continuous.bags import make_bags
 from lexiview.models.data import Training, keyword_matrix
 from lexiview.models.interface import UNLABELLED, Settings
@@ -143,7 +144,7 @@ def test_the_documented_objective_and_its_gradient():
     bags = make_bags(images, vectors, np.zeros((2, 3)), tagged, 1)
 
     def objective(logits):
-        p = kernel.softmax(logits.reshape(2, 4, 4).copy(), axis=1)
+        p = gaussian.softmax(logits.reshape(2, 4, 4).copy(), axis=1)
         total = 0
         for image, size in enumerate([4, 1]):
             own, null = p[image, :2, :size], p[image, -1, :size]
@@ -152,7 +153,7 @@ def test_the_documented_objective_and_its_gradient():
         return total
 
     logits = random.normal(size=32)
-    p = kernel.softmax(logits.reshape(2, 4, 4).copy(), axis=1)
+    p = gaussian.softmax(logits.reshape(2, 4, 4).copy(), axis=1)
     value, expected = multiple_instance._bag_term(bags, odds, bags.filled * [[3 / 4], [3]], p)
     assert value == pytest.approx(objective(logits))
     slopes = expected - p * expected.sum(axis=1, keepdims=True)
@@ -177,11 +178,11 @@ def test_keywords_that_hardly_vary_leave_little_to_learn(keywords, little):
 
 def test_the_ridge_shortcuts_match_plain_refitting():
     random = np.random.default_rng(0)
-    vectors, targets = kernel.unit(random.normal(size=(20, 6))), random.random((20, 3))
-    gram = kernel.similarity(vectors @ vectors.T, 2)
-    coefficients, left_out = kernel.exact_ridge(gram.copy(), targets, 0.1)
+    vectors, targets = gaussian.unit(random.normal(size=(20, 6))), random.random((20, 3))
+    gram = gaussian.similarity(vectors @ vectors.T, 2)
+    coefficients, left_out = gaussian.exact_ridge(gram.copy(), targets, 0.1)
     without_first = np.linalg.solve(gram[1:, 1:] + 0.1 * np.eye(19), targets[1:])
     np.testing.assert_allclose(left_out[0], gram[0, 1:] @ without_first)
     batches = [(gram[rows], sparse.csr_array(targets[rows])) for rows in (slice(7), slice(7, 20))]
-    by_landmarks = kernel.landmark_ridge(gram.copy(), batches, 3, 0.1)
+    by_landmarks = gaussian.landmark_ridge(gram.copy(), batches, 3, 0.1)
     np.testing.assert_allclose(gram @ by_landmarks, gram @ coefficients, atol=1e-2)

@@ -4,8 +4,8 @@ from scipy import sparse
 
 import lexiview
 from lexiview.locations import SAMPLE_PROJECT
-from lexiview.models.continuous.kernel import unit
 from lexiview.models.data import Features, Images, spans
+from lexiview.models.gaussian import unit
 from lexiview.suggestions.groups import look_alikes, varied_photos
 from lexiview.suggestions.looks import looks_of
 from lexiview.suggestions.neighbours import nearest

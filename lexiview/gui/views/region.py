@@ -1,5 +1,7 @@
 """Why the selected region has its word, and the buttons that correct it."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -22,12 +24,14 @@ from lexiview.gui.widgets.controls import (
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
-from lexiview.models.continuous import ContinuousModel, Support
 from lexiview.pipeline.causes import cause
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.truth import main_classes, truth_of
 from lexiview.render import plots
 from lexiview.render.colours import word_colours
+
+if TYPE_CHECKING:
+    from lexiview.models.continuous import Support
 
 
 class RegionView(View):
@@ -97,9 +101,13 @@ class RegionView(View):
             return None
         return queries.evidence(explorer, word, blob)
 
-    def _support(self) -> list[Support] | None:
-        region, model = self.explorer.selection.region, self.explorer.shown.prediction.model
-        if region is None or not isinstance(model, ContinuousModel):
+    def _has_support(self) -> bool:
+        prediction = self.explorer.shown.prediction
+        return prediction.kind.teachable and bool(prediction.model.words)
+
+    def _support(self) -> list["Support"] | None:
+        region = self.explorer.selection.region
+        if region is None or not self._has_support():
             return None
         return queries.supporters(self.explorer, region)
 
@@ -203,7 +211,7 @@ class RegionView(View):
         found, dataset = self._support(), self.explorer.dataset
         self.support = found or []
         self.supporters.setVisible(bool(found))
-        if not isinstance(self.explorer.shown.prediction.model, ContinuousModel):
+        if not self._has_support():
             return
         self.why_heading.show()
         self.why.show()

@@ -13,9 +13,9 @@ from scipy import sparse
 from lexiview.arrays import Floats, Sparse
 from lexiview.models.continuous.bags import Bags
 from lexiview.models.continuous.constants import Constants
-from lexiview.models.continuous.kernel import softmax, unit
 from lexiview.models.continuous.spaces import averaging
 from lexiview.models.data import Features, Images
+from lexiview.models.gaussian import softmax, unit
 
 _CLUSTERS = 128
 _REGIONS_A_CLUSTER = 40

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lexiview.arrays import Bools, Floats, Ints
-from lexiview.models.continuous.kernel import softmax
 from lexiview.models.data import Images
+from lexiview.models.gaussian import softmax
 from lexiview.models.interface import UNLABELLED
 
 _RIVAL = 0.3

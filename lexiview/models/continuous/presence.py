@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.caching import cached_property
-from lexiview.models.continuous import kernel
+from lexiview.models import gaussian
 from lexiview.models.continuous.spaces import Spaces
 from lexiview.models.data import Features, Images, Training
 from lexiview.progress import Progress
@@ -38,13 +38,13 @@ class Presence(Spaces):
     def presence(self, images: Images, features: Features) -> Floats:
         """(images, words): near 1 for a word that the image seems to show, and else near 0."""
         exemplars, coefficients = self._factors
-        near = kernel.similarity(exemplars.dot(self.images(images, features)), _SHARPNESS)
+        near = gaussian.similarity(exemplars.dot(self.images(images, features)), _SHARPNESS)
         return np.asarray(near @ coefficients, np.float32)
 
     @cached_property
-    def _factors(self) -> tuple[kernel.Rounded, Floats]:
+    def _factors(self) -> tuple[gaussian.Rounded, Floats]:
         """The coefficients cancel each other too much to be rounded, so they are in float64."""
-        return kernel.Rounded(self.exemplars), self.coefficients.astype(float)
+        return gaussian.Rounded(self.exemplars), self.coefficients.astype(float)
 
     def evidence(self, images: Images) -> Floats:
         """(images, words, 2): each word's presence, on a scale like a log, and co-occurrence."""
@@ -91,13 +91,13 @@ def learn_presence(
 
     def gram(vectors: Floats) -> Floats:
         progress(_STAGE, 0, 0)
-        return kernel.similarity(vectors @ vectors.T, _SHARPNESS)
+        return gaussian.similarity(vectors @ vectors.T, _SHARPNESS)
 
     seen = sample.keywords[:, np.unique(sample.keyword_ids)]
-    ridge = kernel.choose_ridge(gram(gather(sample.images)), seen.astype(np.float32).toarray())
+    ridge = gaussian.choose_ridge(gram(gather(sample.images)), seen.astype(np.float32).toarray())
     exemplars = gather(chosen.images)
     targets = chosen.keywords.astype(np.float32).toarray()
-    coefficients, left_out = kernel.exact_ridge(gram(exemplars), targets, ridge)
+    coefficients, left_out = gaussian.exact_ridge(gram(exemplars), targets, ridge)
     # Taggers omit words; what the other exemplars predict for this one fills them in.
     profiles = _profile(targets + 2 * np.maximum(left_out, 0), training.frequency)
     words = np.argsort(-profiles, axis=1)[:, :_PROFILE_WORDS].astype(np.int32)
@@ -106,10 +106,10 @@ def learn_presence(
 
     if len(chosen.images) < len(training.images):
         batches = (
-            (kernel.similarity(vectors @ exemplars.T, _SHARPNESS), training.keywords[rows])
+            (gaussian.similarity(vectors @ exemplars.T, _SHARPNESS), training.keywords[rows])
             for rows, vectors in place(training.images)
         )
-        coefficients = kernel.landmark_ridge(gram(exemplars), batches, len(training.words), ridge)
+        coefficients = gaussian.landmark_ridge(gram(exemplars), batches, len(training.words), ridge)
     by_word = chosen.keywords.tocsc()
     return Presence(
         **vars(spaces),
@@ -126,4 +126,4 @@ def learn_presence(
 def _profile(presence: Floats, frequency: Ints) -> Floats:
     """Unit vectors over the words, in which a rare word counts for more."""
     weights = (np.maximum(frequency, 1) ** -0.25).astype(np.float32)
-    return kernel.unit(np.maximum(presence, 0) * weights)
+    return gaussian.unit(np.maximum(presence, 0) * weights)

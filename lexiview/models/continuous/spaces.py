@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from lexiview.arrays import Floats, Sparse
-from lexiview.models.continuous.kernel import Rounded, similarity, unit
 from lexiview.models.data import Features, Images
+from lexiview.models.gaussian import Rounded, similarity, unit
 
 _SHARPNESS = 1.0
 _LANDMARKS = 256

@@ -12,10 +12,10 @@ from scipy import special
 
 from lexiview.arrays import Floats, Ints
 from lexiview.models.continuous.constants import CHOSEN, Constants
-from lexiview.models.continuous.kernel import similarity, softmax, unit
 from lexiview.models.continuous.model import ContinuousModel
 from lexiview.models.continuous.multiple_instance import minimise
 from lexiview.models.data import Examples
+from lexiview.models.gaussian import similarity, softmax, unit
 from lexiview.models.interface import UNLABELLED
 
 _STEPS = 40
