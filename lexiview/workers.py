@@ -1,6 +1,8 @@
-"""Spreading per-photo work over this machine's cores, or over a Dask cluster."""
+"""Spreading work over this machine's cores, or over a Dask cluster."""
 
 import os
+import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -10,6 +12,7 @@ from typing import Any, TypeVar
 
 from lexiview.errors import LexiViewError, missing_extra
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -40,6 +43,44 @@ class Workers:
             for future in running:
                 future.cancel()
 
+    def map(self, function: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
+        """The results in order, with only a few under way at once."""
+        running: deque[Future[T]] = deque()
+        try:
+            for item in items:
+                running.append(self.executor.submit(function, item))
+                if len(running) > 2 * self.count:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            for future in running:
+                future.cancel()
+
+
+class _SerialAlgebra:
+    """Holds BLAS to one thread while any pool is open. Pools need not close in order."""
+
+    def __init__(self) -> None:
+        self._lock, self._pools, self._limits = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:
+            if not self._pools:
+                self._limits.enter_context(threadpool_limits(1))
+            self._pools += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._pools -= 1
+            if not self._pools:
+                self._limits.close()
+
+
+_serial_algebra = _SerialAlgebra()
+
 
 def core_count() -> int:
     """The cores that this process may use."""
@@ -49,16 +90,23 @@ def core_count() -> int:
 @contextmanager
 def workers(cluster: str | None = None, most: int | None = None) -> Iterator[Workers]:
     """A thread for each core, up to `most`, or the Dask scheduler at the address `cluster`."""
-    from threadpoolctl import threadpool_limits
-
     with ExitStack() as stack:
         if cluster is None:
             count = min(core_count(), most or core_count())
-            stack.enter_context(threadpool_limits(1))
+            stack.enter_context(_serial_algebra)
             yield Workers(stack.enter_context(ThreadPoolExecutor(count, "photo")), count)
         else:
             client = stack.enter_context(_dask_client(cluster))
             yield Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 1))
+
+
+def in_parallel(function: Callable[[S], T], items: Iterable[S], count: int) -> Iterator[T]:
+    """`map` over `count` items, on every core unless there is only one item."""
+    if count < 2:
+        yield from map(function, items)
+    else:
+        with workers() as pool:
+            yield from pool.map(function, items)
 
 
 def _dask_client(address: str) -> Any:

@@ -73,28 +73,35 @@ class Evaluation:
 
 def annotate(model: Model, images: Images, progress: Progress = silent) -> tuple[Ints, Floats]:
     """Each image's five best words and their scores, both (images, at most 5)."""
-    shape = len(images), min(ANNOTATION_LENGTH, len(model.words))
-    words, scores = np.empty(shape, np.int32), np.empty(shape)
-    for rows, chunk in images.chunks(_chunk_size(model)):
-        progress("Annotating", rows.start, len(images))
-        if len(chunk):
-            words[rows], scores[rows] = best_words(model.image_scores(chunk))
-    return words, scores
+    return _score(model, images, np.empty(0, int), progress, "Annotating")[:2]
 
 
 def word_scores(model: Model, images: Images, words: Ints, progress: Progress = silent) -> Floats:
     """(images, len(words)): the image scores of just these words."""
-    scores = np.empty((len(images), len(words)), order="F")
+    return _score(model, images, words, progress)[2]
+
+
+def _score(
+    model: Model, images: Images, words: Ints, progress: Progress, stage: str = "Scoring"
+) -> tuple[Ints, Floats, Floats]:
+    """`annotate` and `word_scores`, from one pass over the images."""
+    shape = len(images), min(ANNOTATION_LENGTH, len(model.words))
+    best, best_scores = np.empty(shape, np.int32), np.empty(shape)
+    of_words = np.empty((len(images), len(words)), order="F")
     for rows, chunk in images.chunks(_chunk_size(model)):
-        progress("Scoring", rows.start, len(images))
+        progress(stage, rows.start, len(images))
         if len(chunk):
-            scores[rows] = model.image_scores(chunk)[:, words]
-    return scores
+            scores = model.image_scores(chunk)
+            (best[rows], best_scores[rows]), of_words[rows] = best_words(scores), scores[:, words]
+    return best, best_scores, of_words
 
 
 def word_metrics(model: Model, holdout: Holdout, progress: Progress = silent) -> WordMetrics:
     """Everything that the five best words decide."""
-    best = annotate(model, holdout.images, progress)[0]
+    return _metrics(annotate(model, holdout.images, progress)[0], holdout)
+
+
+def _metrics(best: Ints, holdout: Holdout) -> WordMetrics:
     # A word that only people's examples taught is no keyword, so it cannot be scored.
     return WordMetrics.of(
         np.where(best < holdout.keywords.shape[1], best, UNLABELLED), holdout.keywords
@@ -112,21 +119,22 @@ def quick_scores(model: Model, holdout: Holdout, labels_regions: bool) -> Scores
 def evaluate(
     model: Model, holdout: Holdout, labels_regions: bool = True, progress: Progress = silent
 ) -> Evaluation:
-    metrics = word_metrics(model, holdout, progress)
-    average = np.full(len(metrics.scored), np.nan)
-    at_recall = np.full((len(metrics.scored), len(RECALL_LEVELS)), np.nan)
-    scored = np.flatnonzero(metrics.scored)
+    count = holdout.keywords.shape[1]
+    average = np.full(count, np.nan)
+    at_recall = np.full((count, len(RECALL_LEVELS)), np.nan)
+    scored = np.unique(holdout.keywords.indices)
     # Ranking needs all of a word's scores at once, so a huge test set goes a block of words a time.
     step = max(1, _RANKED_CELLS // max(len(holdout.images), 1))
-    for start in range(0, len(scored), step):
+    for start in range(0, max(len(scored), 1), step):
         words = scored[start : start + step]
-        scores = word_scores(model, holdout.images, words, progress)
-        curves = precision_curves(scores, holdout.keywords[:, words])
+        best, _, scores = _score(model, holdout.images, words, progress)
+        curves = precision_curves(scores, holdout.keywords[:, words]) if len(words) else []
         for word, curve in zip(words, curves, strict=True):
             average[word] = curve.mean()
             found = np.maximum(np.ceil(RECALL_LEVELS * len(curve) - 1e-9).astype(int), 1)
             at_recall[word] = np.maximum.accumulate(curve[::-1])[::-1][found - 1]
-    return Evaluation(metrics, average, at_recall, _regions(model, holdout, labels_regions))
+    regions = _regions(model, holdout, labels_regions)
+    return Evaluation(_metrics(best, holdout), average, at_recall, regions)
 
 
 def _regions(model: Model, holdout: Holdout, labels_regions: bool) -> RegionMetrics | None:

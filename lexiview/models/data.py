@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,9 @@ from scipy import sparse
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.caching import cached_property
 from lexiview.errors import LexiViewError
+from lexiview.workers import in_parallel
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,10 @@ class Images:
         for start in range(0, len(self), size):
             stop = min(start + size, len(self))
             yield slice(start, stop), self.take(np.arange(start, stop))
+
+    def in_chunks(self, size: int, work: Callable[[slice, "Images"], T]) -> Iterator[T]:
+        """What `work` gives for each of `chunks`, in order. It runs on every core."""
+        return in_parallel(lambda chunk: work(*chunk), self.chunks(size), -(-len(self) // size))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import numpy as np
 
 from lexiview.arrays import Floats, Sparse
 
-_SMALL = 256
+_SMALL = 128
+_BAND = 384
 _RIDGES = (0.05, 0.15, 0.5, 1.5, 5.0)
 
 
@@ -64,12 +65,30 @@ def inverse_root(matrix: Floats) -> Floats:
         matrix[:] = np.tril(np.linalg.inv(np.linalg.cholesky(matrix)))
         return matrix
     half = len(matrix) // 2
-    upper = inverse_root(matrix[:half, :half])
-    below = matrix[half:, :half] @ upper.T
-    matrix[half:, half:] -= below @ below.T
-    lower = inverse_root(matrix[half:, half:])
-    matrix[half:, :half], matrix[:half, half:] = -lower @ (below @ upper), 0
+    first = inverse_root(matrix[:half, :half])
+    across = _lower_times(first, matrix[:half, half:])
+    matrix[half:, half:] -= across.T @ across
+    second = inverse_root(matrix[half:, half:])
+    corner = _lower_times(second, _upper_times(first.T, across).T)
+    np.negative(corner, out=matrix[half:, :half])
+    matrix[:half, half:] = 0
     return matrix
+
+
+def _lower_times(lower: Floats, other: Floats) -> Floats:
+    """lower @ other, a band of rows at a time, so that most of the zeros are left out."""
+    product = np.empty(other.shape, other.dtype)
+    for top in range(0, len(lower), _BAND):
+        end = top + _BAND
+        np.matmul(lower[top:end, :end], other[:end], out=product[top:end])
+    return product
+
+
+def _upper_times(upper: Floats, other: Floats) -> Floats:
+    product = np.empty(other.shape, other.dtype)
+    for top in range(0, len(upper), _BAND):
+        np.matmul(upper[top : top + _BAND, top:], other[top:], out=product[top : top + _BAND])
+    return product
 
 
 def choose_ridge(gram: Floats, targets: Floats) -> float:
@@ -90,10 +109,10 @@ def exact_ridge(gram: Floats, targets: Floats, ridge: float) -> tuple[Floats, Fl
     Overwrites `gram`.
     """
     gram[np.diag_indices_from(gram)] += ridge
-    root = inverse_root(gram).T
-    # The inverse of the penalised matrix is root @ root.T.
-    coefficients = root @ (root.T @ targets)
-    return coefficients, targets - coefficients / np.einsum("ij,ij->i", root, root)[:, None]
+    root = inverse_root(gram)
+    # The inverse of the penalised matrix is root.T @ root.
+    coefficients = _upper_times(root.T, _lower_times(root, targets))
+    return coefficients, targets - coefficients / np.einsum("ij,ij->j", root, root)[:, None]
 
 
 def landmark_ridge(
@@ -114,4 +133,4 @@ def landmark_ridge(
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
     root = inverse_root(normal)
-    return np.asarray(root.T @ (root @ moments.T), np.float32)
+    return np.asarray(_upper_times(root.T, _lower_times(root, moments.T)), np.float32)

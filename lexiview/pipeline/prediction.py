@@ -16,7 +16,7 @@ from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.fitting import fit
 from lexiview.progress import Progress, silent
 
-_CHUNK = 512
+_CHUNK = 1024
 
 
 @dataclass(frozen=True, eq=False)

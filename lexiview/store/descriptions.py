@@ -80,7 +80,7 @@ def forget_unused(database: sqlite3.Connection, descriptions: Iterable[int]) -> 
 
 def read_regions(database: sqlite3.Connection, description: int) -> Ints:
     """(height, width) int16 at the analysed size: each pixel's region, or -1."""
-    (picture,) = _column(database, "regions", np.array([description]))
+    ((picture,),) = _rows(database, "regions", np.array([description]))
     try:
         return np.asarray(Image.open(io.BytesIO(picture), formats=["PNG"]), np.int16) - 1
     except OSError as error:
@@ -89,31 +89,30 @@ def read_regions(database: sqlite3.Connection, description: int) -> Ints:
 
 def read_areas(file: ProjectFile, descriptions: Ints) -> list[Floats]:
     with file.connect() as database:
-        return [np.frombuffer(areas, "<f4") for areas in _column(database, "areas", descriptions)]
+        return [np.frombuffer(areas, "<f4") for (areas,) in _rows(database, "areas", descriptions)]
 
 
 def read_features(file: ProjectFile, descriptions: Ints) -> Features:
-    regions, summaries = [], []
+    rows: list[tuple[int, bytes, bytes]] = []
     # Short transactions, so that saving a correction never waits long for a model to read.
     for start in range(0, len(descriptions), _BATCH):
-        batch = descriptions[start : start + _BATCH]
         with file.connect() as database:
-            count = sum(_column(database, "length(areas) / 4", batch))
-            features = b"".join(_column(database, "features", batch))
-            summary = b"".join(_column(database, "summary", batch))
-        regions.append(np.frombuffer(features, "<f2").reshape(count, -1))
-        summaries.append(np.frombuffer(summary, "<f2").reshape(len(batch), -1))
-    return Features(
-        np.concatenate(regions, dtype=np.float32), np.concatenate(summaries, dtype=np.float32)
-    )
+            batch = descriptions[start : start + _BATCH]
+            rows += _rows(database, "length(areas) / 4, features, summary", batch)
+    counts, regions, summaries = zip(*rows, strict=True)
+    return Features(_floats(regions, sum(counts)), _floats(summaries, len(rows)))
 
 
-def _column(database: sqlite3.Connection, column: str, descriptions: Ints) -> list[Any]:
-    query = (
-        f"SELECT {column} FROM json_each(?) AS wanted"
-        " JOIN descriptions ON descriptions.id = wanted.value ORDER BY wanted.key"
-    )
-    values = [value for (value,) in database.execute(query, [str(descriptions.tolist())])]
-    if len(values) != len(descriptions):
-        raise Outdated
-    return values
+def _floats(parts: Iterable[bytes], count: int) -> Floats:
+    return np.frombuffer(b"".join(parts), "<f2").reshape(count, -1).astype(np.float32)
+
+
+def _rows(database: sqlite3.Connection, columns: str, descriptions: Ints) -> list[Any]:
+    """In the order asked for. SQL would copy every row in order to sort them."""
+    query = f"SELECT id, {columns} FROM descriptions WHERE id IN (SELECT value FROM json_each(?))"
+    wanted = descriptions.tolist()
+    found = {row[0]: row[1:] for row in database.execute(query, [str(wanted)])}
+    try:
+        return [found[id] for id in wanted]
+    except KeyError:
+        raise Outdated from None

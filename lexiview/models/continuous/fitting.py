@@ -1,5 +1,6 @@
 """Fitting the continuous model to keywords, in time linear in the images and in bounded memory."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 
 import numpy as np
@@ -11,13 +12,13 @@ from lexiview.models.continuous.bags import Bags, make_bags, smoothed
 from lexiview.models.continuous.constants import CHOSEN, MEASURED, Constants
 from lexiview.models.continuous.model import CHUNK, SHORTLIST, ContinuousModel
 from lexiview.models.continuous.multiple_instance import learn_weights
-from lexiview.models.continuous.presence import Presence, learn_presence
-from lexiview.models.continuous.spaces import learn_spaces
-from lexiview.models.data import Training
+from lexiview.models.continuous.presence import learn_presence
+from lexiview.models.continuous.spaces import Spaces, learn_spaces
+from lexiview.models.data import Images, Training
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress
 
-VERSION = 3
+VERSION = 4
 """Keys stored fits. Raise it whenever `fit` gives something else."""
 
 _SAMPLE = 500
@@ -50,12 +51,15 @@ def fit(
         spaces = replace(spaces, context=constants.context)
     order = _rare_words_first(training, random)
     exemplars = training.take(np.sort(order[:_EXEMPLARS]))
-    presence = learn_presence(training, sample, exemplars, spaces, progress)
+    presence, expected = learn_presence(training, sample, exemplars, spaces, progress)
 
-    fitting = np.cumsum(np.diff(training.images.starts)[order]) <= _ALIGNED_REGIONS
-    aligned = training.take(np.sort(order[fitting]))
-    batches, saliences = _read(aligned, presence, progress)
-    smooth = [smoothed(bags, constants.affinity) for bags in batches]
+    # Photos with as many regions go together, so that little of a batch is padding.
+    sizes = np.diff(exemplars.images.starts)
+    rows = np.searchsorted(np.sort(order[:_EXEMPLARS]), order[:_EXEMPLARS])
+    rows = rows[np.cumsum(sizes[rows]) <= _ALIGNED_REGIONS]
+    rows = rows[np.argsort(sizes[rows], kind="stable")]
+    aligned = exemplars.take(rows)
+    batches, smooth, saliences = _read(aligned, spaces, expected[rows], constants, progress)
     words = len(training.words)
     weights: Floats = np.zeros((words + 1, spaces.axes.shape[1] + 1), np.float32)
     if tagged.any():
@@ -74,17 +78,22 @@ def fit(
 
 
 def _read(
-    training: Training, presence: Presence, progress: Progress
-) -> tuple[list[Bags], list[Floats]]:
-    """The images in batches, and the salience of each batch's regions."""
-    batches, saliences = [], []
-    for rows, chunk in training.images.chunks(CHUNK):
-        progress("Reading regions", rows.start, len(training.images))
+    training: Training, spaces: Spaces, presence: Floats, constants: Constants, progress: Progress
+) -> tuple[Sequence[Bags], Sequence[Bags], Sequence[Floats]]:
+    """The images in batches; the same smoothed; and the salience of each batch's regions."""
+
+    def read(rows: slice, chunk: Images) -> tuple[Bags, Bags, Floats]:
         features, keywords = chunk.features(), training.keywords[rows].toarray() > 0
-        vectors, likely = presence.regions(chunk, features), presence.presence(chunk, features)
-        batches.append(make_bags(chunk, vectors, likely, keywords, SHORTLIST))
-        saliences.append(salience(chunk, features))
-    return batches, saliences
+        vectors = spaces.regions(chunk, features)
+        bags = make_bags(chunk, vectors, presence[rows], keywords, SHORTLIST)
+        return bags, smoothed(bags, constants.affinity), salience(chunk, features)
+
+    found: list[tuple[Bags, Bags, Floats]] = []
+    for batch in training.images.in_chunks(CHUNK, read):
+        progress("Reading regions", len(found) * CHUNK, len(training.images))
+        found.append(batch)
+    batches, smooth, saliences = zip(*found, strict=True)
+    return batches, smooth, saliences
 
 
 def _rare_words_first(training: Training, random: np.random.Generator) -> Ints:

@@ -59,10 +59,13 @@ class ContinuousModel(Model, Presence):
 
     def image_scores(self, images: Images) -> Floats:
         scores = np.zeros((len(images), len(self.words)))
-        for rows, chunk in images.chunks(CHUNK):
+
+        def of_keywords(rows: slice, chunk: Images) -> None:
             if len(chunk.areas):
                 log_odds = self.evidence(chunk) @ _EVIDENCE + _INTERCEPT
                 scores[rows, : len(self.frequency)] = special.expit(log_odds)
+
+        list(images.in_chunks(CHUNK, of_keywords))
         # Only its best region can speak for a word that is no keyword.
         for reading in self.read(images) if self.is_new.any() else ():
             bags = reading.bags
@@ -99,9 +102,10 @@ class ContinuousModel(Model, Presence):
 
     def read(self, images: Images, keywords: Sparse | None = None) -> Iterator[Reading]:
         """The bags are float64, so that padding, which varies by chunk, changes no label."""
-        for rows, chunk in images.chunks(CHUNK):
+
+        def read(rows: slice, chunk: Images) -> Reading | None:
             if not len(chunk.areas):
-                continue
+                return None
             features = chunk.features()
             presence = self.presence(chunk, features)
             gates, given = self.gates(presence), np.zeros((len(chunk), len(self.words)), bool)
@@ -112,7 +116,9 @@ class ContinuousModel(Model, Presence):
             listed = np.take_along_axis(np.pad(gates, ((0, 0), (0, 1))), bags.words, axis=1)
             bags = replace(bags, offsets=bags.offsets + np.where(bags.keywords, 0, listed))
             regions = slice(images.starts[rows.start], images.starts[rows.stop])
-            yield Reading(rows, regions, presence, smoothed(bags, self.affinity))
+            return Reading(rows, regions, presence, smoothed(bags, self.affinity))
+
+        return filter(None, images.in_chunks(CHUNK, read))
 
     def gates(self, presence: Floats) -> Floats:
         """(images, words): added to the logits, as a word that is in the image is likelier."""

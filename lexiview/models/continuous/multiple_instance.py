@@ -15,12 +15,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import sparse
 
 from lexiview.arrays import Array, Floats
 from lexiview.models.continuous.bags import Bags
 from lexiview.models.continuous.constants import Constants
 from lexiview.progress import Progress
+from lexiview.workers import workers
 
 _STEPS = 15
 _ROUNDS = 2
@@ -53,20 +54,24 @@ def learn_weights(
         return np.asarray(sum(add @ value.reshape(add.shape[1], -1) for add, value in pairs))
 
     def learn(terms: Sequence[_Term], counts: Floats, decay: Floats, stage: int) -> Floats:
+        def of_batch(weights: Floats, batch: int) -> tuple[float, Floats]:
+            bags, add = batches[batch], adders[batch]
+            p = bags.probabilities(weights)
+            value, expected = terms[batch](p)
+            p *= expected.sum(axis=1, keepdims=True)
+            p -= expected
+            return -value, add @ (p @ bags.vectors).reshape(add.shape[1], -1)
+
         def objective(weights: Floats) -> tuple[float, Floats]:
             progress(_STAGE, stage, 1 + _ROUNDS)
             loss, gradient = 0.0, np.zeros_like(weights)
-            for bags, term, add in zip(batches, terms, adders, strict=True):
-                p = bags.probabilities(weights)
-                value, expected = term(p)
-                p *= expected.sum(axis=1, keepdims=True)
-                p -= expected
-                loss -= value
-                gradient += add @ (p @ bags.vectors).reshape(add.shape[1], -1)
+            for value, slopes in pool.map(partial(of_batch, weights), range(len(batches))):
+                loss += value
+                gradient += slopes
             return loss, gradient
 
-        width = batches[0].vectors.shape[2]
-        return minimise(objective, counts, decay, width, _STEPS)
+        with workers() as pool:
+            return minimise(objective, counts, decay, batches[0].vectors.shape[2], _STEPS)
 
     counts = by_word([bags.keywords for bags in batches])[:, 0]
     rarity = (counts + 1) ** -constants.rarity
@@ -96,6 +101,9 @@ def minimise(
     steps: int,
 ) -> Floats:
     """(words, width) weights by L-BFGS from 0. The last of a word's, its bias, has no `decay`."""
+    # It is slow to load, and a stored fit has no use for it.
+    from scipy import optimize
+
     penalty = np.outer(decay, np.arange(width) < width - 1)
     # Steps are measured against each word's curvature, so rare words learn as fast as common ones.
     scale = (counts[:, None] + 5) ** -0.5 * np.where(penalty > 0, 1, 0.3)

@@ -15,7 +15,7 @@ from lexiview.progress import Progress
 
 _SHARPNESS = 2.0
 _PROFILE_WORDS = 24
-_CHUNK = 1024
+_CHUNK = 256
 _STAGE = "Learning what photos show"
 
 
@@ -75,16 +75,22 @@ class Presence(Spaces):
 
 def learn_presence(
     training: Training, sample: Training, chosen: Training, spaces: Spaces, progress: Progress
-) -> Presence:
-    """`sample`, a few random images, sets the ridge penalty; `chosen` become the exemplars."""
+) -> tuple[Presence, Floats]:
+    """`sample`, a few random images, sets the ridge penalty; `chosen` become the exemplars.
+
+    With it come (chosen, words): each one's presence, as the other exemplars predict it.
+    """
+    shape = chosen.keywords.shape
     if not training.keywords.nnz:
         # One exemplar will do to predict nothing.
         training = sample = chosen = training.take(np.arange(1))
 
     def place(images: Images) -> Iterator[tuple[slice, Floats]]:
-        for rows, chunk in images.chunks(_CHUNK):
+        for rows, vectors in images.in_chunks(
+            _CHUNK, lambda rows, chunk: (rows, spaces.images(chunk, chunk.features()))
+        ):
             progress(_STAGE, rows.start, len(images))
-            yield rows, spaces.images(chunk, chunk.features())
+            yield rows, vectors
 
     def gather(images: Images) -> Floats:
         return np.concatenate([vectors for _, vectors in place(images)])
@@ -102,7 +108,7 @@ def learn_presence(
     profiles = _profile(targets + 2 * np.maximum(left_out, 0), training.frequency)
     words = np.argsort(-profiles, axis=1)[:, :_PROFILE_WORDS].astype(np.int32)
     values = np.take_along_axis(profiles, words, axis=1)
-    del targets, left_out, profiles
+    del targets, profiles
 
     if len(chosen.images) < len(training.images):
         batches = (
@@ -111,7 +117,7 @@ def learn_presence(
         )
         coefficients = gaussian.landmark_ridge(gram(exemplars), batches, len(training.words), ridge)
     by_word = chosen.keywords.tocsc()
-    return Presence(
+    presence = Presence(
         **vars(spaces),
         frequency=training.frequency,
         exemplars=exemplars,
@@ -121,6 +127,7 @@ def learn_presence(
         holder_starts=by_word.indptr,
         holders=by_word.indices,
     )
+    return presence, np.broadcast_to(left_out, shape)
 
 
 def _profile(presence: Floats, frequency: Ints) -> Floats:
