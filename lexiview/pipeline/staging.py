@@ -14,7 +14,7 @@ from lexiview.document.entries import Entry
 from lexiview.errors import LexiViewError
 from lexiview.photos.fingerprints import Fingerprint, file_digest, pixel_digest, stamp_of
 from lexiview.photos.loader import Photo, load_photo
-from lexiview.progress import Progress, silent
+from lexiview.progress import Progress
 from lexiview.sources.names import some_of
 from lexiview.store.analyses import analysis_name
 from lexiview.store.database import ProjectFile
@@ -63,8 +63,7 @@ def examine(
             photo = load_photo(entry.photo, analyse.long_side(recipe), entry.time)
     except LexiViewError as error:
         return _reason(entry, error)
-    analyse.prepare(recipe, weights, silent)
-    return found, Packed.of(analyse.describe(photo.pixels, recipe))
+    return found, Packed.of(analyse.describe(photo.pixels, recipe, weights))
 
 
 @dataclass

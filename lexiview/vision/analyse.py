@@ -6,7 +6,7 @@ Each kind of features brings slow imports, so it is loaded only when a recipe as
 from pathlib import Path
 
 from lexiview.arrays import Pixels
-from lexiview.progress import Progress
+from lexiview.progress import Progress, silent
 from lexiview.vision.description import Description
 from lexiview.vision.recipe import Recipe
 
@@ -34,7 +34,7 @@ def version(recipe: Recipe) -> int:
 
 
 def prepare(recipe: Recipe, weights: Path | None, progress: Progress) -> None:
-    """Do the slow set-up that `describe` needs: fetch and load a network, or compile kernels."""
+    """Once for a build, with progress: fetch the network, or compile the kernels."""
     if recipe.features == "classic":
         from lexiview.vision.classic import describe as classic
 
@@ -45,7 +45,7 @@ def prepare(recipe: Recipe, weights: Path | None, progress: Progress) -> None:
         learned.prepare(weights, progress)
 
 
-def describe(pixels: Pixels, recipe: Recipe) -> Description:
+def describe(pixels: Pixels, recipe: Recipe, weights: Path | None = None) -> Description:
     """Analyse (height, width, 3) pixels. Deterministic, and meant for a pool of threads."""
     if recipe.features == "classic":
         from lexiview.vision.classic import describe as classic
@@ -53,4 +53,6 @@ def describe(pixels: Pixels, recipe: Recipe) -> Description:
         return classic.describe(pixels, recipe)
     from lexiview.vision.learned import describe as learned
 
+    # A cluster's worker has a cache of its own to fill. After that, this only looks for a file.
+    learned.prepare(weights, silent)
     return learned.describe(pixels)

@@ -63,6 +63,13 @@ def test_a_rebuild_analyses_only_what_is_new_or_changed(stripes, striped, analys
     assert project.dataset.analysis.blobs[2] == project.dataset.analysis.blobs[3]
 
 
+def test_a_build_warms_up_once_and_not_for_each_photo(stripes, monkeypatch):
+    warmed = []
+    monkeypatch.setattr(classic, "prepare", lambda *given: warmed.append(given))
+    assert len(lexiview.build(stripes, **RECIPE)) == 12
+    assert len(warmed) == 1
+
+
 def test_a_cancelled_build_resumes_and_ends_the_same(tmp_path, analysed):
     source, path = make_stripes(tmp_path / "many", 6), tmp_path / "p.lexiview"
 
