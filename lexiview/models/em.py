@@ -6,25 +6,32 @@
 
 Where word j and blob k never meet, c is 0 and the cell stays of the form u[j]·v[k]. So only the
 cells that meet are stored, each with its excess over u[j]·v[k], and no pass is dense.
+
+The words are in two parts, which two threads can take. Each part has its own column totals, so the
+table is the same whichever thread takes which.
 """
 
-from dataclasses import dataclass
+from threading import Thread
+from typing import NamedTuple
 
 import numpy as np
 
 from lexiview.arrays import Bools, Floats, Ints, Sparse
-from lexiview.compiling import njit
+from lexiview.compiling import compare_and_swap, njit
 from lexiview.models.data import spans
 from lexiview.models.short_sums import SIMD_WIDTH, ShortSums, add_up, arrange, interleave
 from lexiview.progress import Progress, silent
+from lexiview.workers import core_count
 
 # Cells are held above this. Denormal numbers are slow, and a cell at 0 could never recover.
 _FLOOR = np.float32(1e-30)
-_TERMS_BETWEEN_REPORTS = 50_000_000
+_TERMS_BETWEEN_REPORTS = 100_000_000
+_TERMS_FOR_TWO_THREADS = 40_000
+_IDLE, _OFFERED, _TAKEN, _OVER = range(4)
+"""What has become of the second part of the step under way."""
 
 
-@dataclass(frozen=True, eq=False)
-class Cooccurrences:
+class Cooccurrences(NamedTuple):
     """A corpus in the kernel's layout. A pair is one keyword of one image."""
 
     pair_sums: ShortSums
@@ -37,6 +44,8 @@ class Cooccurrences:
     """(cell slots,): each cell's blob. Padding has one past the last blob."""
     seen: Bools
     """(blobs,): whether the blob meets any word."""
+    parts: Ints
+    """(3,): the words at which the two parts begin, and the end. Both are about as much work."""
 
     @classmethod
     def of(cls, targets: Sparse, sources: Sparse) -> "Cooccurrences":
@@ -74,7 +83,21 @@ class Cooccurrences:
             of_cell, of_pair - np.repeat(pair_groups[:-1] * SIMD_WIDTH, links), *cell_sums[1:]
         )
         seen = np.bincount(cell_blobs, minlength=blob_count) > 0
-        return cls(pair_sums, cell_sums, weights, blobs, seen)
+        work = pair_steps[pair_groups] + cell_steps[cell_groups] + 5 * cell_groups
+        parts = np.array([0, np.searchsorted(work, work[-1] / 2), word_count])
+        return cls(pair_sums, cell_sums, weights, blobs, seen, parts)
+
+
+class _State(NamedTuple):
+    """A cell is cells[n] · scale[k]: columns are normalised as the next step reads them."""
+
+    cells: Floats
+    excess: Floats
+    scale: Floats
+    u: Floats
+    v: Floats
+    totals: Floats
+    """(2, blobs and padding): each part's sums of `excess`, by column."""
 
 
 class Estimation:
@@ -84,31 +107,31 @@ class Estimation:
         self._data = data
         self._alpha = float(alpha)
         word_count = len(data.cell_sums.groups) - 1
-        # A cell is cells[n] · scale[k]: columns are normalised as the next step reads them.
-        self._cells = np.ones(len(data.blobs), np.float32)
-        self._excess = np.zeros(len(data.blobs), np.float32)
-        self._scale = np.append(data.seen / word_count, 0).astype(np.float32)
-        self._u = np.ones(word_count)
-        self._v = data.seen / word_count
+        self._state = _State(
+            np.ones(len(data.blobs), np.float32),
+            np.zeros(len(data.blobs), np.float32),
+            np.append(data.seen / word_count, 0).astype(np.float32),
+            np.ones(word_count),
+            data.seen / word_count,
+            np.zeros((2, len(data.seen) + 32), np.float32),
+        )
 
     def advance(self, iterations: int, progress: Progress = silent) -> None:
-        data = self._data
-        chunk = max(1, _TERMS_BETWEEN_REPORTS // (len(data.pair_sums.terms) + 100))
+        data, terms = self._data, len(self._data.pair_sums.terms)
+        chunk = max(1, _TERMS_BETWEEN_REPORTS // (terms + 100))
         for done in range(0, iterations, chunk):
             progress("Training", done, iterations)
-            _iterate(
-                data.pair_sums, data.cell_sums, data.weights, data.blobs,
-                self._cells, self._excess, self._scale, self._u, self._v,
-                self._alpha, min(chunk, iterations - done),
-            )  # fmt: skip
+            second = np.array([_IDLE], np.int64)
+            arguments = data, self._state, self._alpha, min(chunk, iterations - done), second
+            if terms > _TERMS_FOR_TWO_THREADS and core_count() > 1:
+                Thread(target=_iterate, args=(*arguments, False), daemon=True).start()
+            _iterate(*arguments, True)
 
     def table(self) -> Floats:
         """(words, blobs) float32."""
-        data = self._data
-        table = np.empty((len(self._u), len(self._v)), np.float32)
-        _spread(
-            data.cell_sums.groups, data.blobs, self._cells, self._scale, self._u, self._v, table
-        )
+        data, (cells, _, scale, u, v, _) = self._data, self._state
+        table = np.empty((len(u), len(v)), np.float32)
+        _spread(data.cell_sums.groups, data.blobs, cells, scale, u, v, table)
         return table
 
 
@@ -142,70 +165,104 @@ def _find_cells(links: Ints, link_blobs: Ints, blob_count: int) -> tuple[Ints, I
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _iterate(
-    pair_sums: ShortSums, cell_sums: ShortSums, weights: Floats, all_blobs: Ints,
-    all_cells: Floats, all_excess: Floats, scale: Floats, u: Floats, v: Floats,
-    alpha: float, iterations: int,
-) -> None:  # fmt: skip
+    data: Cooccurrences, state: _State, alpha: float, iterations: int, second: Ints, leads: bool
+) -> None:
+    """The thread that `leads` does every step, bar the second parts that the other takes first.
+
+    So it never waits for a thread that the system is not running, unless that is in mid-part.
+    """
+    scratch = np.zeros((3, len(state.v) + len(data.weights) + 2 * SIMD_WIDTH), np.float32)
+    if not leads:
+        # It gives up if the leader is held up, and so frees its core.
+        turn = 0
+        while turn < 200_000 + len(data.weights):
+            turn += 1
+            found = compare_and_swap(second, _OFFERED, _TAKEN)
+            if found == _OFFERED:
+                _step(data, state, alpha, np.int64(1), scratch)
+                compare_and_swap(second, _TAKEN, _IDLE)
+                turn = 0
+            elif found == _OVER:
+                break
+        return
+    for _ in range(iterations):
+        compare_and_swap(second, _IDLE, _OFFERED)
+        _step(data, state, alpha, np.int64(0), scratch)
+        if compare_and_swap(second, _OFFERED, _IDLE) == _OFFERED:
+            _step(data, state, alpha, np.int64(1), scratch)
+        while compare_and_swap(second, _IDLE, _IDLE) != _IDLE:
+            pass
+        _normalise(state)
+    compare_and_swap(second, _IDLE, _OVER)
+
+
+@njit(error_model="numpy")
+def _step(data: Cooccurrences, state: _State, alpha: float, part: int, scratch: Floats) -> None:
     """Goes word by word, so that all it gathers from is in the first-level cache."""
     index = np.uint64
-    room = len(v) + len(weights) + 2 * SIMD_WIDTH
-    row, shares = np.zeros(room, np.float32), np.zeros(room, np.float32)
-    sums, totals = np.zeros(room, np.float32), np.zeros(len(scale), np.float32)
-    for _ in range(iterations):
-        v_total, u_total, u_peak = 0.0, 0.0, 0.0
-        for k in range(len(v)):
-            v_total += v[k]
-        for j in range(len(u)):
-            first = cell_sums.groups[j] * SIMD_WIDTH
-            width = cell_sums.groups[j + 1] * SIMD_WIDTH - first
-            for n in range(width):
-                sums[n] = scale[all_blobs[index(first + n)]]
-            for n in range(width):
-                at = index(first + n)
-                row[n + 1] = max(all_cells[at] * sums[n], _FLOOR)
-                all_excess[at] = max(all_excess[at] * sums[n], _FLOOR)
+    pair_sums, cell_sums, weights, all_blobs, _, parts = data
+    all_cells, all_excess, scale, u, v, _ = state
+    row, shares, sums, totals = scratch[0], scratch[1], scratch[2], state.totals[part]
+    v_total = 0.0
+    for k in range(len(v)):
+        v_total += v[k]
+        totals[k] = 0
+    for j in range(parts[part], parts[part + 1]):
+        first = cell_sums.groups[j] * SIMD_WIDTH
+        width = cell_sums.groups[j + 1] * SIMD_WIDTH - first
+        for n in range(width):
+            sums[n] = scale[all_blobs[index(first + n)]]
+        for n in range(width):
+            at = index(first + n)
+            row[n + 1] = max(all_cells[at] * sums[n], _FLOOR)
+            all_excess[at] = max(all_excess[at] * sums[n], _FLOOR)
 
-            e0 = e1 = e2 = e3 = np.float32(0)
-            for n in range(first, first + width, 4):
-                e0 += all_excess[index(n)]
-                e1 += all_excess[index(n + 1)]
-                e2 += all_excess[index(n + 2)]
-                e3 += all_excess[index(n + 3)]
-            row_total = (e0 + e1) + (e2 + e3) + u[j] * v_total
-            g = np.float32(alpha / row_total if row_total > 0 else 0)
-            u[j] *= g
-            u_total += u[j]
-            u_peak = max(u_peak, u[j])
+        e0 = e1 = e2 = e3 = np.float32(0)
+        for n in range(first, first + width, 4):
+            e0 += all_excess[index(n)]
+            e1 += all_excess[index(n + 1)]
+            e2 += all_excess[index(n + 2)]
+            e3 += all_excess[index(n + 3)]
+        row_total = (e0 + e1) + (e2 + e3) + u[j] * v_total
+        g = np.float32(alpha / row_total if row_total > 0 else 0)
+        u[j] *= g
 
-            add_up(pair_sums, j, row, sums)
-            pair = pair_sums.groups[j] * SIMD_WIDTH
-            for n in range(pair_sums.groups[j + 1] * SIMD_WIDTH - pair):
-                shares[n + 1] = weights[index(pair + n)] / max(sums[n], _FLOOR)
+        add_up(pair_sums, j, row, sums)
+        pair = pair_sums.groups[j] * SIMD_WIDTH
+        for n in range(pair_sums.groups[j + 1] * SIMD_WIDTH - pair):
+            shares[n + 1] = weights[index(pair + n)] / max(sums[n], _FLOOR)
 
-            add_up(cell_sums, j, shares, sums)
-            for n in range(width):
-                at = index(first + n)
-                all_cells[at] = row[n + 1] * (g + sums[n])
-                all_excess[at] = all_excess[at] * g + row[n + 1] * sums[n]
-            # A word's cells have distinct blobs, so four totals can be read before any is written.
-            for n in range(first, first + width, 4):
-                k0, k1 = all_blobs[index(n)], all_blobs[index(n + 1)]
-                k2, k3 = all_blobs[index(n + 2)], all_blobs[index(n + 3)]
-                totals[k0], totals[k1], totals[k2], totals[k3] = (
-                    totals[k0] + all_excess[index(n)],
-                    totals[k1] + all_excess[index(n + 1)],
-                    totals[k2] + all_excess[index(n + 2)],
-                    totals[k3] + all_excess[index(n + 3)],
-                )
+        add_up(cell_sums, j, shares, sums)
+        for n in range(width):
+            at = index(first + n)
+            all_cells[at] = row[n + 1] * (g + sums[n])
+            all_excess[at] = all_excess[at] * g + row[n + 1] * sums[n]
+        # A word's cells have distinct blobs, so four totals can be read before any is written.
+        for n in range(first, first + width, 4):
+            k0, k1 = all_blobs[index(n)], all_blobs[index(n + 1)]
+            k2, k3 = all_blobs[index(n + 2)], all_blobs[index(n + 3)]
+            totals[k0], totals[k1], totals[k2], totals[k3] = (
+                totals[k0] + all_excess[index(n)],
+                totals[k1] + all_excess[index(n + 1)],
+                totals[k2] + all_excess[index(n + 2)],
+                totals[k3] + all_excess[index(n + 3)],
+            )
 
-        # Only u[j]·v[k] matters. Holding the largest u at 1 stops the two from drifting apart.
-        for k in range(len(v)):
-            total = totals[k] + v[k] * u_total
-            scale[k] = 1 / total if total > 0 else 0
-            v[k] *= scale[k] * u_peak
-            totals[k] = 0
-        for j in range(len(u)):
-            u[j] = u[j] / u_peak if u_peak > 0 else 0
+
+@njit(error_model="numpy")
+def _normalise(state: _State) -> None:
+    """Only u[j]·v[k] matters. Holding the largest u at 1 stops the two from drifting apart."""
+    _, _, scale, u, v, totals = state
+    u_total, u_peak = 0.0, 0.0
+    for j in range(len(u)):
+        u_total += u[j]
+        u_peak = max(u_peak, u[j])
+    for k in range(len(v)):
+        total = totals[0, k] + totals[1, k] + v[k] * u_total
+        scale[k] = 1 / total if total > 0 else 0
+        v[k] *= scale[k] * u_peak
+    for j in range(len(u)):
+        u[j] = u[j] / u_peak if u_peak > 0 else 0
 
 
 @njit(cache=True, nogil=True)

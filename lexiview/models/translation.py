@@ -7,13 +7,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from lexiview.arrays import Floats
-from lexiview.models.data import Training, spans
+from lexiview.models.data import Images, Training, blob_matrix, spans
 from lexiview.models.interface import Settings
 from lexiview.models.table import TableModel
 from lexiview.progress import Progress, silent
 
 if TYPE_CHECKING:
     from lexiview.models.em import Cooccurrences
+
+VERSION = 2
 
 # The paper's α of 400 suits Corel5k, which has 42.7 training images for each word.
 _ALPHA_PER_IMAGE = 400 / 42.7
@@ -50,6 +52,12 @@ def fit_in_stages(
         done = stage
         model = TableModel(training.words, estimation.table()).leaving(settings.unlabelled)
         yield normalised(model) if settings.model == "ntm" else model
+
+
+def warm_up() -> None:
+    """Load the kernel, or on a fresh install compile it, by fitting the smallest corpus."""
+    images = Images(np.arange(2), blob_matrix(np.zeros((1, 1), int), 1), np.ones(1), np.arange(1))
+    fit(Training.of(images, [["word"]]), Settings())
 
 
 def normalised(model: TableModel) -> TableModel:

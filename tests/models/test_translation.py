@@ -156,3 +156,15 @@ def test_cmrm_is_its_formula():
 def test_settings_that_cannot_work_are_refused(settings, cause):
     with pytest.raises(LexiViewError, match=cause):
         catalogue.fit(training_of([([0], ["a"])]), settings)
+
+
+@pytest.mark.parametrize("alpha", [0, 30])
+def test_a_second_thread_changes_no_bit_of_the_table(monkeypatch, alpha):
+    random = np.random.default_rng(0)
+    counts = (sparse.csr_array(1.0 * (random.random((2000, n)) < 0.05)) for n in (80, 200))
+    layout, tables = em.Cooccurrences.of(*counts), []
+    for cores in (1, 2, 2, 2):
+        monkeypatch.setattr(em, "core_count", lambda cores=cores: cores)
+        tables.append(em.estimate(layout, alpha, 100))
+    assert len(layout.pair_sums.terms) > em._TERMS_FOR_TWO_THREADS
+    assert all(np.array_equal(table, tables[0]) for table in tables)
