@@ -9,6 +9,10 @@ class WouldLoseCorrections(LexiViewError):
     """A build stopped short of publishing. Repeating it with leave to discard is quick."""
 
 
+class NothingReadable(LexiViewError):
+    """A build found no photo to learn from."""
+
+
 class AnotherSource(LexiViewError):
     """The project is of other photos, and replacing it was not asked for."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from lexiview.explorer.outliner import Outliner
 from lexiview.explorer.predictions import Predictions
 from lexiview.explorer.saved_state import Choices
 from lexiview.explorer.state import Frame, Selection
+from lexiview.models import translation
 from lexiview.models.catalogue import TRANSLATION_MODELS, kind_of
 from lexiview.models.interface import Settings
 from lexiview.pipeline.dataset import Dataset
@@ -54,6 +56,7 @@ class Explorer:
         """Unlike `quick` and `slow`, these outlast an edit."""
         self.outliner = Outliner(post, failed, report)
         self._idling = Lane("idle", post, after=self.fitting)
+        self._warming, self._warmed = Lane("warming", post, after=self.fitting), False
         self._caches = (
             self.quick,
             self.slow,
@@ -67,6 +70,7 @@ class Explorer:
             self.slides,
             self.fitting,
             self._idling,
+            self._warming,
             *self.outliner.lanes,
             *(c.lane for c in self._caches),
         )
@@ -74,6 +78,8 @@ class Explorer:
         self.choices = Choices()
         self._task_left = self.choices.task
         self.frame: Frame | None = None
+        self.openings = 0
+        """Changes when a project is opened or closed, but not with a later instalment of it."""
         self.editor: Editor
         self.predictions: Predictions
         self._go_to_first, self._reordering = False, False
@@ -92,13 +98,26 @@ class Explorer:
         self._go_to_first = self.choices.task == "label" and "view" not in self.dataset.meta
         self._request()
 
+    def take_instalment(self, editor: Editor, predictions: Predictions, frame: Frame) -> None:
+        """Go on with more photos, on the same photo and with no moment without a frame."""
+        selection = self.selection.carried(self.dataset, predictions.dataset)
+        self._forget()
+        self.editor, self.predictions = editor, predictions
+        self.choices = replace(self.choices, selection=selection)
+        self.frame = frame.having(editor.document)
+        self._request()
+        self.notify()
+
     def close(self) -> None:
+        self._forget()
+        self.frame, self._go_to_first, self.openings = None, False, self.openings + 1
+        self.notify()
+
+    def _forget(self) -> None:
         self.fitting.cancel()
         self._idling.cancel()
         for cache in self._caches:
             cache.clear()
-        self.frame, self._go_to_first = None, False
-        self.notify()
 
     def notify(self) -> None:
         for listener in self.listeners:
@@ -373,6 +392,20 @@ class Explorer:
 
         self._idling.cancel()
         self._idling.submit("stops", work, lambda _: None, self.failed)
+
+    def warm_up(self) -> None:
+        """Load or compile what the slider, the best model and the lesson will need."""
+
+        def work(progress: Progress) -> None:
+            progress("Warming up", 0, 0)
+            translation.warm_up()
+            progress("Warming up", 0, 0)
+            for module in ("lexiview.models.continuous", "scipy.optimize"):
+                import_module(module)
+
+        if not self._warmed:
+            self._warmed = True
+            self._warming.submit("kernel", work, lambda _: None, self.failed)
 
     def _thumbnail_came(self) -> None:
         for listener in self.thumbnail_listeners:

@@ -12,6 +12,7 @@ from lexiview.errors import LexiViewError
 from lexiview.photos.loader import load_photo
 from lexiview.pipeline.build import Build
 from lexiview.pipeline.builds import from_source
+from lexiview.pipeline.homes import Known
 from lexiview.progress import Progress
 from lexiview.sources.readers import find_test
 from lexiview.vision.recipe import Recipe
@@ -21,6 +22,7 @@ from lexiview.workers import core_count
 _ANALYSIS_SECONDS = {"patches": 0.12, "ncut": 0.03}
 _OTHER_SECONDS = 0.01
 _SETTING_UP_SECONDS = 5
+_FIRST_SECONDS, _FEWEST, _MOST = 2, 8, 200
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Preview:
     untagged_count: int
     decoding_seconds: float
     """For one photo, measured on a few of this source's."""
+    resumes: bool
+    """Whether the source has a project whose build is unfinished."""
 
     @classmethod
     def of(cls, source: Path, reading: Mapping[str, Any], progress: Progress) -> "Preview":
@@ -55,8 +59,16 @@ class Preview:
             sum(entry.split == "test" for entry in entries),
             sum(not entry.keywords for entry in entries),
             (time.perf_counter() - started) / max(len(probes), 1),
+            build.path.is_file() and bool(Known.at(build.path).meta.get("pending")),
         )
 
     def seconds(self, recipe: Recipe) -> float:
-        each = self.decoding_seconds + _ANALYSIS_SECONDS.get(str(recipe.regions), _OTHER_SECONDS)
-        return _SETTING_UP_SECONDS + each * len(self.build.corpus.entries) / core_count()
+        return _SETTING_UP_SECONDS + self._each(recipe) * len(self.build.corpus.entries)
+
+    def first_instalment(self, recipe: Recipe) -> int:
+        """As many photos as can be analysed while the user waits."""
+        return min(max(round(_FIRST_SECONDS / self._each(recipe)), _FEWEST), _MOST)
+
+    def _each(self, recipe: Recipe) -> float:
+        analysing = _ANALYSIS_SECONDS.get(str(recipe.regions), _OTHER_SECONDS)
+        return (self.decoding_seconds + analysing) / core_count()

@@ -25,6 +25,13 @@ class Selection:
     blob: int | None = None
     """A blob chosen for itself, whose page then takes the photo's place."""
 
+    def carried(self, earlier: Dataset, later: Dataset) -> "Selection":
+        """The same photo and region in a later instalment, whose blobs are others."""
+        for image in later.images_of(earlier, [self.image]):
+            shift = later.span(image).start - earlier.span(self.image).start
+            return Selection(image, None if self.region is None else self.region + shift, self.word)
+        return Selection()
+
 
 @dataclass(frozen=True)
 class Display:

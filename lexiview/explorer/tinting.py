@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import ref
 
 import numpy as np
 
-from lexiview.arrays import Bools, Pixels
+from lexiview.arrays import Bools, Floats, Pixels
 from lexiview.document.masks import words_of
 from lexiview.document.vocabulary import Vocabulary
-from lexiview.explorer.state import Display, Selection
+from lexiview.explorer.explorer import Explorer
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
+from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.truth import main_classes, truth_of
 from lexiview.render.colours import HELPED, HURT, word_colours
 from lexiview.render.overlay import Tints
@@ -18,21 +20,27 @@ from lexiview.render.plots import NO_WORD_TITLE
 from lexiview.render.tints import Pieces, blob_tints, magnitude_tints, word_tints
 
 
-def tints_of(
-    labels: Labels, pieces: Pieces, display: Display, selection: Selection, word: str | None
-) -> Tints:
-    """`word` is the selected word. Only one chosen for itself dims the other regions."""
-    image, prediction, tints = pieces.image, labels.prediction, word_tints(labels, pieces)
+def tints_of(explorer: Explorer, labels: Labels, pieces: Pieces, slot: str = "") -> Tints | None:
+    """Runs no model, so it is None until a worker has. `slot` is for the large photo's panels.
+
+    Only a word that is chosen for itself dims the other regions.
+    """
+    image, prediction, choices = pieces.image, labels.prediction, explorer.choices
+    if not prediction.has_labelled(image, labels.options.aligned):
+        return None
+    display, selection, word = choices.display, choices.selection, explorer.word
+    tints = word_tints(labels, pieces)
     if display.colour_by == "blob":
         return blob_tints(labels.dataset, pieces, tints.corrected)
     if display.colour_by == "error":
         return _error_tints(labels, pieces)
-    words = prediction.model.words
-    if display.colour_by == "heat" and word in words and prediction.kind.labels_regions:
-        scores = pieces.having(prediction.region_scores(image)[:, words.index(word)], 0)
+    if wants_heat(explorer, prediction):
+        if (found := heat(explorer, prediction, image, slot)) is None:
+            return None
+        scores = pieces.having(found, 0)
         texts = [f"{score:.2f}" for score in scores]
-        heat = magnitude_tints(np.sqrt(np.clip(scores, 0, 1)), tints.corrected, texts)
-        return replace(heat, groups=pieces.regions)
+        shades = magnitude_tints(np.sqrt(np.clip(scores, 0, 1)), tints.corrected, texts)
+        return replace(shades, groups=pieces.regions)
     lights = selection.region is None and word in labels.vocabulary.numbers
     if display.colour_by != "confidence" and not lights:
         return tints
@@ -46,6 +54,27 @@ def tints_of(
     if lights and word:
         return replace(tints, lit=words_of(decided.labels) == labels.vocabulary.numbers[word])
     return tints
+
+
+def wants_heat(explorer: Explorer, prediction: Prediction) -> bool:
+    wanted = explorer.choices.display.colour_by == "heat" and prediction.kind.labels_regions
+    return wanted and explorer.word in prediction.model.words
+
+
+def heat(explorer: Explorer, prediction: Prediction, image: int, slot: str) -> Floats | None:
+    """(the image's regions,): the selected word's scores."""
+    word = prediction.model.words.index(explorer.word or "")
+    if model := prediction.table_model:
+        blobs = prediction.dataset.analysis.blobs[prediction.dataset.span(image)]
+        cells = model.table[word, blobs] * (blobs >= 0)
+        return np.asarray(cells.sum(axis=1) / np.maximum((blobs >= 0).sum(axis=1), 1))
+    cache, key = explorer.photos if slot else explorer.thumbnails, (ref(prediction), image, word)
+    return cache.get(
+        ("heat", slot or image),
+        key,
+        lambda _: prediction.region_scores(image)[:, word].copy(),
+        2**12,
+    )
 
 
 def _error_tints(labels: Labels, pieces: Pieces) -> Tints:

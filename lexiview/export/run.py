@@ -66,6 +66,10 @@ def export(
     with drafting(out, overwrite, record, progress) as draft, workers(most=at_once) as pool:
         _spare_photos(dataset, draft)
         write(Job(labels, images, draft, record, pool, progress, only, run_lengths, chosen.draws))
+    if dataset.pending:
+        draft.notes.append(
+            f"The project's build is unfinished, and lacks {dataset.pending:,} more."
+        )
     if conflicts := int(document.where("rivals")[images].sum()):
         draft.notes.append(
             f"{conflicts:,} image(s) have conflicting labels, and are exported with their own. "

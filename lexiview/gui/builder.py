@@ -15,15 +15,18 @@ from lexiview.explorer.preview import Preview
 from lexiview.explorer.state import Selection
 from lexiview.gui.dialogs.importing import ImportDialog
 from lexiview.gui.dialogs.reading import ReadingDialog
-from lexiview.gui.dialogs.skipped import show_skipped
+from lexiview.gui.dialogs.skipped import tell_skipped
+from lexiview.gui.grower import Grower
 from lexiview.gui.opener import Adjust, Opener, unadjusted
 from lexiview.gui.operations import Operations
 from lexiview.gui.widgets.banner import Banner
 from lexiview.pipeline import builds
 from lexiview.pipeline.build import Build
 from lexiview.pipeline.filters import Filter
+from lexiview.pipeline.instalments import GROWTH
 from lexiview.progress import Progress
 from lexiview.sources.download import download
+from lexiview.vision.recipe import Recipe
 
 Plan = Callable[[Progress], Build]
 
@@ -35,6 +38,7 @@ class Builder:
     operations: Operations
     banner: Banner
     opener: Opener
+    grower: Grower
 
     def import_source(self, path: Path, reading: Mapping[str, Any] | None = None) -> None:
         def refused(error: Exception) -> None:
@@ -56,14 +60,19 @@ class Builder:
     def _previewed(self, preview: Preview) -> None:
         """Only a first build from photos is long enough, and has options enough, to ask about."""
         build = preview.build
-        if build.corpus.blob_count is not None or build.path.exists():
+        if preview.resumes:
+            self.grower.grow(build, preview.first_instalment(Recipe().resolved()))
+        elif build.corpus.blob_count is not None or build.path.exists():
             self.build(lambda _: build, build.path)
         else:
             self._ask(preview)
 
     def _ask(self, preview: Preview, existing: Sequence[str] = ()) -> None:
         def accepted(build: Build) -> None:
-            self.build(lambda _: build, build.path)
+            if build.path.exists():
+                self.build(lambda _: build, build.path)
+            else:
+                self.grower.grow(build, preview.first_instalment(build.recipe or Recipe()))
 
         build = preview.build
         reason, headings = " ".join(build.corpus.notes), build.corpus.headings
@@ -96,7 +105,12 @@ class Builder:
 
     def update(self) -> None:
         dataset = self.explorer.dataset
-        self.build(lambda progress: builds.from_own_source(dataset, progress), dataset.path)
+        plan = partial(builds.from_own_source, dataset)
+        if dataset.pending:
+            size = GROWTH * len(dataset)
+            self.operations.run("Reading", plan, lambda build: self.grower.grow(build, size))
+        else:
+            self.build(plan, dataset.path)
 
     def add_photos(self, paths: Sequence[Path]) -> None:
         if self.explorer.frame is None:
@@ -137,12 +151,7 @@ class Builder:
 
         def built(opened: Opened) -> None:
             self.opener.show(opened)
-            if skipped := opened.dataset.skipped:
-                self.banner.say(
-                    f"{len(skipped):,} left out, such as {skipped[-1].name}: {skipped[-1].reason}",
-                    "List them",
-                    lambda: show_skipped(self.window, skipped),
-                )
+            tell_skipped(self.banner, opened.dataset.skipped)
 
         def resume() -> None:
             if own or (self.explorer.frame is None and path.exists()):

@@ -34,9 +34,11 @@ class Opener:
         operations: Operations,
         banner: Banner,
         preferences: Preferences,
+        go_on_building: Callable[[], None],
     ) -> None:
         self._window, self._explorer, self._operations = window, explorer, operations
         self._banner, self._preferences = banner, preferences
+        self._go_on_building = go_on_building
         self.path: Path | None = None
 
     def load(self, locate: Callable[[], Path], analysis: str | None = None) -> None:
@@ -46,24 +48,33 @@ class Opener:
 
     def show(self, opened: Opened) -> None:
         dataset = opened.dataset
+        self.hand_lock_to(opened)
+        self._preferences.add_recent(dataset.path)
+        register(dataset.path)
+        self._explorer.open(opened)
+        if dataset.pending:
+            self.offer_to_go_on()
+        elif warnings := dataset.meta["warnings"]:
+            self._banner.say(" ".join(warnings[:3]))
+        if opened.photos_missing:
+            self._banner.say(
+                "This project's photos are not where they were.", "Find photos…", self.find_photos
+            )
+
+    def offer_to_go_on(self) -> None:
+        text = "The build is unfinished, so some photos are missing."
+        self._banner.say(text, "Go on building", self._go_on_building)
+
+    def hand_lock_to(self, opened: Opened) -> None:
         if self.path:
             self._explorer.editor.release()
-        self.path = dataset.path
+        self.path = opened.dataset.path
         try:
             opened.editor.hold()
         except LexiViewError as error:
             self._banner.say(f"{error} You can look and export here, but not correct.")
         # The user may have gone on correcting while the file was being read.
         opened.editor.refresh()
-        self._preferences.add_recent(dataset.path)
-        register(dataset.path)
-        self._explorer.open(opened)
-        if warnings := dataset.meta["warnings"]:
-            self._banner.say(" ".join(warnings[:3]))
-        if opened.photos_missing:
-            self._banner.say(
-                "This project's photos are not where they were.", "Find photos…", self.find_photos
-            )
 
     def open_analysis(self, name: str) -> None:
         path = self._explorer.dataset.path

@@ -26,6 +26,10 @@ class Page(QFrame):
         for view in self.views.values():
             view.refresh()
 
+    def is_engaged(self) -> bool:
+        """Whether a gesture of several steps is under way."""
+        return False
+
     def bring_forward(self, title: str) -> None:
         """Show the view with this title, if it is behind a tab."""
 

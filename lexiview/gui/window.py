@@ -66,7 +66,14 @@ class Window(QMainWindow):
         self.fit_meter = Meter(lambda: self.explorer.abandon_fit())
         self.explorer: Explorer = Explorer(post, failed, self.fit_meter.report)
         self.operations = Operations(post, failed, self._redraw.start)
-        self.opener = Opener(self, self.explorer, self.operations, self.banner, self.preferences)
+        self.opener = Opener(
+            self,
+            self.explorer,
+            self.operations,
+            self.banner,
+            self.preferences,
+            lambda: self.builder.update(),
+        )
         self.prompts = Prompts(self, self.explorer, self.operations, self.banner)
         self.saver = Saver(self, post, failed)
         self.lanes = *self.explorer.lanes, self.operations.lane, self.saver.lane
@@ -125,8 +132,10 @@ class Window(QMainWindow):
     def builder(self) -> "Builder":
         """Its readers and vision code load only when first needed."""
         from lexiview.gui.builder import Builder
+        from lexiview.gui.grower import Grower
 
-        return Builder(self, self.explorer, self.operations, self.banner, self.opener)
+        parts = self.explorer, self.operations, self.banner, self.opener
+        return Builder(self, *parts, Grower(*parts, self._is_engaged))
 
     @property
     def redraw_due(self) -> bool:
@@ -136,6 +145,11 @@ class Window(QMainWindow):
     def busy(self) -> bool:
         """Whether anything is yet to be computed or drawn."""
         return self.redraw_due or any(lane.busy for lane in self.lanes)
+
+    def _is_engaged(self) -> bool:
+        """Whether the user is in the middle of something that holds on to images' numbers."""
+        asking = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        return bool(asking or QApplication.mouseButtons() or self.page.is_engaged())
 
     def attempt(self, action: Callable[[], object]) -> None:
         with self.explorer.reporting():
@@ -232,6 +246,7 @@ class Window(QMainWindow):
             )
 
     def _use_idle_time(self) -> None:
+        self.explorer.warm_up()
         self.explorer.fill_cache()
         # One view at a time, so that none takes long enough to be felt.
         if self.explorer.frame and any(view.prepare() for view in self.page.views.values()):
@@ -272,9 +287,8 @@ class Window(QMainWindow):
         page.refresh()
         self.setWindowTitle(f"{frame.dataset.name} – LexiView" if frame else "LexiView")
         self.status.setText(describe_selection(explorer) if frame else "")
-        if frame:
-            self._idle.start()
-        else:
+        self._idle.start()
+        if not frame:
             self.welcome.show_state(
                 self.operations.title or ("Training" if explorer.fitting.busy else None)
             )

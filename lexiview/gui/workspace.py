@@ -16,6 +16,8 @@ from lexiview.gui.views.view import View, ViewContext
 from lexiview.gui.widgets.controls import column
 from lexiview.gui.widgets.veil import Veil
 from lexiview.models.catalogue import kind_of
+from lexiview.models.interface import Settings
+from lexiview.pipeline.prediction import Prediction
 
 
 class Workspace(Page):
@@ -63,14 +65,16 @@ class Workspace(Page):
         self.veil = Veil(self)
 
     def refresh(self) -> None:
-        explorer, chosen = self.explorer, self.explorer.choices.settings.model
+        explorer, stale, slow = self.explorer, "", False
         self.toolbar.refresh()
-        stale = ""
         if explorer.frame:
             self._choose_views()
-            if (shown := explorer.shown.prediction).settings.model != chosen:
-                stale = f"Training {kind_of(chosen).title}… This is still {shown.caption}."
-        self.veil.say(stale, at_once=kind_of(chosen).slow)
+            shown, chosen = explorer.shown.prediction, explorer.choices.settings
+            if explorer.fitting.busy and not _asks_for(chosen, shown):
+                kind = kind_of(chosen.model)
+                stale = f"Training {kind.title}… This is still {shown.caption}."
+                slow = kind.slow and chosen.model != shown.settings.model
+        self.veil.say(stale, at_once=slow)
         super().refresh()
 
     def _choose_views(self) -> None:
@@ -150,3 +154,7 @@ class Workspace(Page):
         preferences.setValue("layout/columns", self.top.saveState())
         for name, tabs in (("beside", self.beside), ("under", self.under)):
             preferences.setValue(f"layout/{name}", tabs.tabText(tabs.currentIndex()))
+
+
+def _asks_for(chosen: Settings, shown: Prediction) -> bool:
+    return chosen.model == shown.settings.model and shown.dataset.resolve(chosen) == shown.settings

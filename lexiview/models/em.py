@@ -179,7 +179,7 @@ def _iterate(
             turn += 1
             found = compare_and_swap(second, _OFFERED, _TAKEN)
             if found == _OFFERED:
-                _step(data, state, alpha, np.int64(1), scratch)
+                _step(data, state, alpha, np.intp(1), scratch)
                 compare_and_swap(second, _TAKEN, _IDLE)
                 turn = 0
             elif found == _OVER:
@@ -187,9 +187,9 @@ def _iterate(
         return
     for _ in range(iterations):
         compare_and_swap(second, _IDLE, _OFFERED)
-        _step(data, state, alpha, np.int64(0), scratch)
+        _step(data, state, alpha, np.intp(0), scratch)
         if compare_and_swap(second, _OFFERED, _IDLE) == _OFFERED:
-            _step(data, state, alpha, np.int64(1), scratch)
+            _step(data, state, alpha, np.intp(1), scratch)
         while compare_and_swap(second, _IDLE, _IDLE) != _IDLE:
             pass
         _normalise(state)
@@ -197,7 +197,7 @@ def _iterate(
 
 
 @njit(error_model="numpy")
-def _step(data: Cooccurrences, state: _State, alpha: float, part: int, scratch: Floats) -> None:
+def _step(data: Cooccurrences, state: _State, alpha: float, part: np.intp, scratch: Floats) -> None:
     """Goes word by word, so that all it gathers from is in the first-level cache."""
     index = np.uint64
     pair_sums, cell_sums, weights, all_blobs, _, parts = data

@@ -13,13 +13,14 @@ from lexiview.arrays import Ints
 from lexiview.document.document import Edits
 from lexiview.document.entries import Corpus, Entry, Skipped
 from lexiview.document.vocabulary import Vocabulary, checked_name
-from lexiview.errors import LexiViewError, MissingWeights, WouldLoseCorrections
+from lexiview.errors import LexiViewError, MissingWeights, NothingReadable, WouldLoseCorrections
 from lexiview.files import free_path, reported
-from lexiview.naming import unique
+from lexiview.naming import amount, unique
 from lexiview.photos.fingerprints import blob_digest
 from lexiview.pipeline import assembly, identity
 from lexiview.pipeline.given import Given
-from lexiview.pipeline.staging import Stager
+from lexiview.pipeline.instalments import instalment
+from lexiview.pipeline.staging import ANALYSING, Stager
 from lexiview.progress import Progress, silent
 from lexiview.sources.names import some_of
 from lexiview.store import work
@@ -32,6 +33,7 @@ from lexiview.store.analyses import (
 )
 from lexiview.store.database import ProjectFile, read_meta, write_meta
 from lexiview.store.descriptions import forget_unused, read_fingerprints, write_fingerprints
+from lexiview.store.fits import forget_fits
 from lexiview.store.images import Record, read_records, write_records
 from lexiview.store.lock import claim
 from lexiview.store.migration import open_file
@@ -61,6 +63,10 @@ class _Before:
                 work.read_vocabulary(database),
             )
 
+    @property
+    def pending(self) -> int:
+        return int(self.meta.get("pending", 0))
+
 
 @dataclass
 class _After:
@@ -69,6 +75,8 @@ class _After:
     """The current one first."""
     skipped: list[Skipped] = field(default_factory=list)
     fingerprint_side: int | None = None
+    pending: int = 0
+    """The source's photos that are left for a later instalment."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +111,10 @@ class Build:
     discard_corrections: bool = False
     weights: Path | None = None
     cluster: str | None = None
+    size: int | None = None
+    """Take in an instalment of only so many photos, and leave the project unfinished."""
+    locked: bool = False
+    """The caller has the project's lock, and may go on editing."""
 
     def run(self, progress: Progress = silent) -> None:
         path = self.path.resolve()
@@ -115,7 +127,7 @@ class Build:
             open_file(path)
         with reported(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-        lock = claim(path)
+        lock = None if self.locked else claim(path)
         try:
             # A first build works under another name, so that a project file is always a whole one.
             first = self.afresh or not path.exists()
@@ -124,16 +136,17 @@ class Build:
             photos = self.corpus.blob_count is None
             if self.given and not photos:
                 raise LexiViewError(f"{self.corpus.name}: it has no photos to give regions to.")
-            after = self._of_photos(file, before, progress) if photos else self._of_blobs(before)
+            after = self._instalment(file, before, progress) if photos else self._of_blobs(before)
             progress("Saving", 0, 0)
-            with file.connect() as database:
+            with file.connect(write=True) as database:
                 self._publish(database, file, before, after, words)
             if file.stand_in:
                 with reported(path):
                     _set_aside(path)
                     file.stand_in.replace(path)
         finally:
-            lock.release()
+            if lock:
+                lock.release()
 
     def _of_blobs(self, before: _Before) -> _After:
         entries, count = self.corpus.entries, self.corpus.blob_count or 0
@@ -146,6 +159,22 @@ class Build:
             raise LexiViewError(f"{self.corpus.name}: no training image has a keyword.")
         return _After(records, [assembly.of_blobs(entries, count)], [*self.corpus.skipped])
 
+    def _instalment(self, file: ProjectFile, before: _Before, progress: Progress) -> _After:
+        entries = whole = self.corpus.entries
+        if self.size:
+            entries = instalment(whole, {r.entry.name for r in before.records}, self.size)
+        if not (pending := len(whole) - len(entries)):
+            # A build that does not read the source leaves an unfinished project unfinished.
+            pending = 0 if self.check_photos else before.pending
+            return replace(self._of_photos(file, before, progress), pending=pending)
+
+        def of_whole(stage: str, done: int, total: int) -> None:
+            progress(stage, done, total + pending * (stage == ANALYSING))
+
+        # Work on a photo that has been renamed meanwhile is kept, and returns with it.
+        part = replace(self, corpus=replace(self.corpus, entries=entries), discard_corrections=True)
+        return replace(part._of_photos(file, before, of_whole), pending=pending)
+
     def _of_photos(self, file: ProjectFile, before: _Before, progress: Progress) -> _After:
         """Every analysis is kept up to date, since they share one list of images."""
         recipes, dropped = self._recipes(before), list(self._dropped(before))
@@ -156,6 +185,8 @@ class Build:
             seen = {found.content: found for found in read_fingerprints(database)}
         contents = {r.entry.name: r.content for r in before.records if r.present}
         described, earlier = [], dict[str, Analysis | None](before.analyses)
+        if before.pending:
+            earlier = {name: old for name, old in before.analyses.items() if not old.codebook}
         with workers(self.cluster) as pool:
             stager = Stager(file, side, pool, self.weights, progress)
             if not self.check_photos:
@@ -190,7 +221,7 @@ class Build:
             after.records.append(Record(0, found.content, found[3:], entry, origin))
         if all(record.dropped_from for record in after.records):
             name, reason = astuple(after.skipped[-1])
-            raise LexiViewError(f"No photo could be read. {name}: {reason}")
+            raise NothingReadable(f"No photo could be read. {name}: {reason}")
         after.records = self._identified(after.records, before)
         for recipe, (by_content, version) in zip(recipes, described, strict=True):
             descriptions = np.array([by_content[record.content] for record in after.records])
@@ -246,9 +277,8 @@ class Build:
             )
         if self.corpus.split_given:
             return records
-        return identity.settle_split(
-            records, [] if before.meta.get("split_given") else before.records
-        )
+        afresh = before.meta.get("split_given") or before.pending
+        return identity.settle_split(records, [] if afresh else before.records)
 
     def _may_return(self, record: Record) -> bool:
         """A dropped photo is often on a drive that is not always there."""
@@ -267,7 +297,7 @@ class Build:
         entries = [record.entry for record in after.records]
         training = descriptions[assembly.training_side(entries)]
         if not len(training) and not self.borrowed:
-            raise LexiViewError(f"{self.corpus.name}: no readable image is a training image.")
+            raise NothingReadable(f"{self.corpus.name}: no readable image is a training image.")
         holds = old and assembly.codebook_holds(old, recipe, training)
         reuse = self.borrowed or (old if holds else None)
         analysis = assembly.of_photos(file, entries, descriptions, recipe, reuse, progress)
@@ -293,6 +323,9 @@ class Build:
         words: Sequence[str],
     ) -> None:
         corpus, ids = self.corpus, {record.id for record in after.records}
+        if self.locked:
+            edits, words_now = work.read_edits(database), work.read_vocabulary(database)
+            before = replace(before, edits=edits, vocabulary=words_now)
         absent = [
             replace(r, present=False, dropped_from=r.dropped_from if self.keep_dropped else None)
             for r in before.records
@@ -300,12 +333,15 @@ class Build:
         ]
         write_records(database, file, [*after.records, *absent])
         write_analyses(database, after.analyses)
-        forget_unused(database, (n for each in after.analyses for n in each.descriptions.tolist()))
+        if before.pending:
+            forget_fits(database)
+        if not after.pending:
+            used = (n for each in after.analyses for n in each.descriptions.tolist())
+            forget_unused(database, used)
 
-        keywords = [record.entry.keywords for record in after.records]
-        teaching = (
-            r.entry for r in after.records if r.entry.split == "train" or not corpus.split_given
-        )
+        # Of the whole source, so that no class number depends on which photos could be read so far.
+        keywords = [entry.keywords for entry in corpus.entries]
+        teaching = (e for e in corpus.entries if e.split == "train" or not corpus.split_given)
         frequency = Counter(word for entry in teaching for word in entry.keywords)
         ranked = sorted(set().union(*keywords), key=lambda word: (-frequency[word], word))
         # Words that are listed come first, so that the list decides the class numbers.
@@ -316,6 +352,11 @@ class Build:
         if corpus.outside:
             notes.append(f"{corpus.outside:,} photo(s) lie outside the source's folder.")
         warnings = []
+        if after.pending:
+            warnings.append(
+                f"The build is unfinished, with {amount(after.pending, 'photo')} to go. "
+                "Update the project from its source to finish it."
+            )
         if kept := [
             r.entry.name for r in absent if r.id in before.edits and before.edits[r.id].is_work
         ]:
@@ -339,6 +380,7 @@ class Build:
             skipped=[astuple(item) for item in dict.fromkeys(after.skipped)],
             notes=notes,
             warnings=warnings,
+            pending=after.pending,
             analysis=after.analyses[0].name,
             shown=after.analyses[0].name,
             last_id=max(before.meta.get("last_id", 0), *ids),

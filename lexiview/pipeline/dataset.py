@@ -1,6 +1,6 @@
 """A project's images as models see them: one analysis, with the keywords as people left them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
@@ -135,6 +135,16 @@ class Dataset:
     @property
     def has_photos(self) -> bool:
         return self.analysis.recipe is not None
+
+    @property
+    def pending(self) -> int:
+        """The source's photos that an unfinished build has yet to take in."""
+        return int(self.meta.get("pending", 0))
+
+    def images_of(self, earlier: "Dataset", images: Iterable[int]) -> list[int]:
+        """The numbers that an earlier instalment's images have here."""
+        numbers = {id: image for image, id in enumerate(self.listing.ids.tolist())}
+        return [numbers[id] for id in earlier.listing.ids[list(images)].tolist() if id in numbers]
 
     @property
     def skipped(self) -> list[Skipped]:

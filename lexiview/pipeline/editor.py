@@ -58,7 +58,7 @@ class Editor:
                 changed = edits is not old.of(image) and edits.mask != old.of(image).mask
                 if changed and self._album.analysis.recipe and self._album.path(image).exists():
                     self._album.check(image)
-            with self._file.connect() as database:
+            with self._file.connect(write=True) as database:
                 saved = work.save_step(database, title, old, new)
                 status = work.read_status(database)
             self.document, self.status = new if saved else old, status
@@ -73,7 +73,7 @@ class Editor:
 
     def _step(self, undo: bool) -> str | None:
         with self._editing():
-            with self._file.connect() as database:
+            with self._file.connect(write=True) as database:
                 self._catch_up(database)
                 title = self.status.undoable if undo else self.status.redoable
                 taken = work.take_step(database, self.document, undo), work.read_status(database)

@@ -101,6 +101,10 @@ class Prediction:
         """Whether `regions` would return at once."""
         return aligned in self._regions and bool(self._regions[aligned].done.all())
 
+    def has_labelled(self, image: int, aligned: str) -> bool:
+        """Whether `of_image` would."""
+        return aligned in self._regions and bool(self._regions[aligned].done[image])
+
     def regions(self, aligned: str = "none", progress: Progress = silent) -> tuple[Ints, Floats]:
         """Every region's word and confidence, with `none`, `train` or `all` images aligned."""
         found = self.label(aligned, None, progress)

@@ -29,6 +29,7 @@ from lexiview.vision import analyse
 from lexiview.vision.recipe import Recipe
 from lexiview.workers import Workers, workers
 
+ANALYSING = "Analysing photos"
 _SECONDS_BETWEEN_COMMITS = 0.5
 _FILES_AT_ONCE = 32
 
@@ -150,7 +151,7 @@ class Stager:
             return entry, self.side, recipe, self.weights, before if before in known else ""
 
         def tick() -> None:
-            self.progress("Analysing photos", done, len(entries))
+            self.progress(ANALYSING, done, len(entries))
 
         def save() -> None:
             with self.file.connect() as database:

@@ -85,8 +85,12 @@ class ProjectFile:
     read_only: bool = False
 
     @contextmanager
-    def connect(self, create: bool = False) -> Iterator[sqlite3.Connection]:
-        """One transaction on a connection of its own, so that any thread may call this."""
+    def connect(self, create: bool = False, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction on a connection of its own, so that any thread may call this.
+
+        One that reads before it writes says `write`. Else SQLite would refuse it at once, and not
+        let it wait, while another writes.
+        """
         path = self.stand_in or self.path
         if not create and not path.is_file():
             raise LexiViewError(f"{self.path}: {_MISSING}.")
@@ -98,7 +102,7 @@ class ProjectFile:
                 if self.read_only:
                     database.execute("PRAGMA query_only = 1")
                 with database:
-                    database.execute("BEGIN")
+                    database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield database
         except Outdated:
             raise LexiViewError(

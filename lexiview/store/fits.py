@@ -4,12 +4,13 @@ They pass through a temporary file in pieces, since one large copy in memory wou
 long enough to stall the window.
 """
 
+import sqlite3
 from contextlib import suppress
 from dataclasses import fields
 from importlib import import_module
 from shutil import copyfileobj
 from tempfile import TemporaryFile
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from scipy import sparse
@@ -26,6 +27,10 @@ _PACKAGE = "lexiview.models."
 def stored_fits(file: ProjectFile) -> set[str]:
     with file.connect() as database:
         return {key for (key,) in database.execute("SELECT key FROM fits")}
+
+
+def forget_fits(database: sqlite3.Connection) -> None:
+    database.execute("DELETE FROM fits")
 
 
 def read_fit(file: ProjectFile, key: str, words: tuple[str, ...]) -> Model | None:
@@ -58,11 +63,15 @@ def write_fit(file: ProjectFile, key: str, model: Model, slow: bool) -> None:
     if sum(np.asarray(value).nbytes for value in values.values()) > _LARGEST:
         return
     kind = f"{type(model).__module__.removeprefix(_PACKAGE)}.{type(model).__name__}"
-    with suppress(LexiViewError, OSError), TemporaryFile() as spool, file.connect() as database:
-        if database.execute("SELECT 1 FROM fits WHERE key = ?", [key]).fetchone():
-            return
-        np.savez(spool, **values)
-        insert = "INSERT INTO fits VALUES (?, ?, ?, zeroblob(?))"
+    with suppress(LexiViewError, OSError), TemporaryFile() as spool:
+        if key not in stored_fits(file):
+            np.savez(spool, **values)
+            _write(file, key, slow, kind, spool)
+
+
+def _write(file: ProjectFile, key: str, slow: bool, kind: str, spool: IO[bytes]) -> None:
+    with file.connect() as database:
+        insert = "REPLACE INTO fits VALUES (?, ?, ?, zeroblob(?))"
         row = database.execute(insert, [key, slow, kind, spool.tell()]).lastrowid or 0
         spool.seek(0)
         with database.blobopen("fits", "arrays", row) as blob:

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 import lexiview
 from lexiview.gui.window import Window
-from lexiview.models import own, relevance
+from lexiview.models import own, relevance, translation
+from lexiview.models.continuous import ContinuousModel
 from lexiview.render.colours import HELPED, HURT
 from tests.farm import BLOB, make_farm
 from tests.gui.user import has_colour, pixels
@@ -215,6 +216,40 @@ def test_what_is_stale_looks_stale(arrive, farm, monkeypatch):
     assert pixels(user.workspace).std() < 0.6 * before and not user.workspace.toolbar.scores.scores
     go.set()
     assert not user.settle().workspace.veil.isVisible()
+
+
+def test_the_last_alpha_looks_stale_while_the_next_is_slow(arrive, farm, monkeypatch):
+    user, go, fit = arrive().open(farm.path), threading.Event(), translation.fit
+    monkeypatch.setattr(translation, "fit", lambda *given: go.wait(60) and fit(*given))
+    caption = user.explorer.shown.prediction.caption
+    user.explorer.set_alpha(0.123)
+    user.wait(user.workspace.veil.isVisible)
+    assert caption in user.workspace.veil.text
+    go.set()
+    assert not user.settle().workspace.veil.isVisible()
+
+
+def test_heat_colouring_runs_no_model_on_the_windows_thread(user, monkeypatch):
+    threads, scores = set(), ContinuousModel.region_scores
+
+    def watched(*given):
+        threads.add(threading.current_thread())
+        return scores(*given)
+
+    monkeypatch.setattr(ContinuousModel, "region_scores", watched)
+    user.press("4")
+    user.explorer.select_word("water")
+    by_word = pixels(user.settle().workspace.images.grid)
+    user.choose(user.workspace.photo.controls.colouring, "heat")
+    explorer = user.explorer
+    expected = scores(
+        explorer.shown.prediction.model, explorer.dataset.images.take([explorer.selection.image])
+    )
+    assert list(user.canvas.scene.tints.texts) == [
+        f"{p:.2f}" for p in expected[:, explorer.word_id]
+    ]
+    assert not np.array_equal(pixels(user.workspace.images.grid), by_word)
+    assert threads and threading.main_thread() not in threads
 
 
 def test_a_new_window_offers_recent_projects(arrive, striped):

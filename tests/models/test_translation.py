@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -168,3 +171,16 @@ def test_a_second_thread_changes_no_bit_of_the_table(monkeypatch, alpha):
         tables.append(em.estimate(layout, alpha, 100))
     assert len(layout.pair_sums.terms) > em._TERMS_FOR_TWO_THREADS
     assert all(np.array_equal(table, tables[0]) for table in tables)
+
+
+def test_warming_up_compiles_all_that_a_real_fit_needs(sample):
+    script = """
+import sys, lexiview
+from lexiview.models import em, short_sums, translation
+kernels = em._iterate, em._spread, em._find_cells, short_sums.interleave
+translation.warm_up()
+before = [kernel.signatures for kernel in kernels]
+lexiview.load(sys.argv[1]).fit(alpha=1)
+assert all(before) and [kernel.signatures for kernel in kernels] == before
+"""
+    subprocess.run([sys.executable, "-c", script, sample.path], check=True)

@@ -164,7 +164,11 @@ class ImportDialog(Dialog):
         try:
             recipe, usable = self.recipe(), True
             text = f"This should take about {duration(self._preview.seconds(recipe))}. "
-            text += "You can cancel, and resume later."
+            text += (
+                "You can cancel, and resume later."
+                if self._existing
+                else "You can start within seconds."
+            )
             if analysis_name(recipe) in self._existing:
                 text = f"This replaces the blobs of '{analysis_name(recipe)}'. "
                 text += "Your corrections stay."

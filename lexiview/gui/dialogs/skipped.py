@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from lexiview.document.entries import Skipped
 from lexiview.gui.dialogs.dialog import Dialog
+from lexiview.gui.widgets.banner import Banner
 
 _LISTED = 1000
 
@@ -23,3 +24,12 @@ def skipped_list(skipped: Sequence[Skipped]) -> QPlainTextEdit:
     text.setPlainText("\n".join(lines))
     text.setReadOnly(True)
     return text
+
+
+def tell_skipped(banner: Banner, skipped: Sequence[Skipped]) -> None:
+    if skipped:
+        banner.say(
+            f"{len(skipped):,} left out, such as {skipped[-1].name}: {skipped[-1].reason}",
+            "List them",
+            lambda: show_skipped(banner.window(), skipped),
+        )

@@ -61,7 +61,7 @@ class LabelPage(Page):
             splitter.setHandleWidth(1)
             splitter.setChildrenCollapsible(False)
         self.setLayout(column(self._columns))
-        self._album: object = None
+        self._opening = 0
         self._sorted_for: object = None
 
     @property
@@ -70,8 +70,8 @@ class LabelPage(Page):
 
     def refresh(self) -> None:
         explorer = self.explorer
-        if explorer.frame and explorer.dataset.album is not self._album:
-            self._album, self._sorted_for = explorer.dataset.album, explorer.dataset.tagging
+        if explorer.frame and explorer.openings != self._opening:
+            self._opening, self._sorted_for = explorer.openings, explorer.dataset.tagging
             has_labels = explorer.dataset.words or explorer.document.masks
             self.bring_forward("Review" if has_labels else "Tag")
         if explorer.frame:
@@ -80,6 +80,10 @@ class LabelPage(Page):
             reviewing.warm_up(explorer)
         self.toolbar.refresh(self.pane == "Review")
         super().refresh()
+
+    def is_engaged(self) -> bool:
+        tool = self.review.easel.tool if self.review.is_built else None
+        return bool(tool and tool.is_pending) or self.explorer.outliner.busy
 
     def bring_forward(self, title: str) -> None:
         if title in self._panes:

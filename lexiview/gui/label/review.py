@@ -38,6 +38,7 @@ class ReviewView(View):
         self.easel = Easel(explorer, self.camera)
         self.easel.resized.connect(explorer.notify)
         self._made_for: object = None
+        self._photo: object = None
         self.hint, self.state = yielding(label(role="muted")), label(role="muted")
         top = row(self.hint, self.state, margin=6)
         top.setStretch(0, 1)
@@ -74,7 +75,8 @@ class ReviewView(View):
             return
         self._made_for = made_for
         self.easel.use(TOOLS[name](explorer, image, self.easel.update))
-        if not old or old.image != image:
+        if self._photo != (photo := (explorer.openings, explorer.dataset.listing.ids[image])):
+            self._photo = photo
             self.theirs.setChecked(False)
             self.camera.look(1)
         if old and old.is_pending:

@@ -1,6 +1,7 @@
 """Many photos at once: tick some, and one key tags them all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter
@@ -41,6 +42,9 @@ class TaggingView(View):
         self._batch, self._edition, self._last_pick = 0, 0, 0
         self._listed_for: object = None
         self._just_tagged = False
+        self._numbered_by = self.explorer.openings, self.explorer.dataset
+        self._carried: list[int] = []
+        """The screenful that was up when more photos came in. It stays the first."""
         self.kind = Choice(_KINDS, lambda _: self.start(), "Which photos")
         self.kind.show_value("all" if self.explorer.dataset.is_tagged.all() else "groups")
         self.heading, self.hint = yielding(label()), yielding(label(role="muted"))
@@ -70,6 +74,7 @@ class TaggingView(View):
     def start(self, suggestion: Suggestion | None = None) -> None:
         self.prepare()
         self.suggestion, self._batch, self._edition = suggestion, 0, self._edition + 1
+        self._carried = []
         self.explorer.notify()
 
     def turn(self, step: int) -> None:
@@ -111,18 +116,40 @@ class TaggingView(View):
         if kind == "word":
             word = self.explorer.choices.active_word
             return [[image for image, row in enumerate(dataset.keywords) if word in row]]
-        return curation.batches(self.explorer, kind, self._edition)
+        batches = curation.batches(self.explorer, kind, self._edition)
+        if not (carried := set(self._carried)):
+            return batches
+        others = ([image for image in batch if image not in carried] for batch in batches or ())
+        return [self._carried, *filter(None, others)]
+
+    def _renumber(self) -> None:
+        """A build's next instalment leaves the same photos on screen, with the same ticks."""
+        (opening, earlier), later = self._numbered_by, self.explorer.dataset
+        self._numbered_by = self.explorer.openings, later
+        if opening != self.explorer.openings:
+            self.suggestion, self._carried, self._batch = None, [], 0
+        elif earlier.album is not later.album:
+            self._carried, self._batch = later.images_of(earlier, self.images), 0
+            self.ticked = set(later.images_of(earlier, self.ticked))
+            if self.suggestion:
+                self.suggestion = replace(self.suggestion, images=tuple(self._carried))
+            self.images = next(iter(self._batches() or ()), ())
+            self._listed_for = self._listing()
+
+    def _listing(self) -> object:
+        word = self.explorer.choices.active_word if self.kind.value == "word" else ""
+        return self.explorer.openings, self._edition, self._batch, word
 
     def inputs(self) -> tuple[object, ...]:
-        word = self.explorer.choices.active_word if self.kind.value == "word" else ""
-        listed_for = self.explorer.dataset.album, self._edition, self._batch, word
-        return self.explorer.document, listed_for, self._batches() is None, frozenset(self.ticked)
+        self._renumber()
+        count = None if (batches := self._batches()) is None else len(batches)
+        return self.explorer.document, self._listing(), count, frozenset(self.ticked)
 
     def draw(self) -> str | None:
         batches, suggestion, kind = self._batches(), self.suggestion, self.kind.value
         if batches is None:
             return "Finding look-alikes…"
-        if self._listed_for != (listed_for := self.inputs()[1]):
+        if self._listed_for != (listed_for := self._listing()):
             self._listed_for, self._last_pick, self._just_tagged = listed_for, 0, False
             self._batch = min(self._batch, max(len(batches) - 1, 0))
             self.images = batches[self._batch] if batches else ()

@@ -72,7 +72,9 @@ class WordList(View):
         explorer, image = self.explorer, self.explorer.selection.image
         every = explorer.document.vocabulary.numbers
         own = [*explorer.shown.labels.shown_words(image)[0], *explorer.document.keywords(image)]
-        arrived = self._listed_for != (listed_for := (explorer.dataset.album, image))
+        arrived = self._listed_for != (
+            listed_for := (explorer.openings, explorer.dataset.listing.ids[image])
+        )
         self._listed_for, kept = listed_for, own if arrived else self.words
         listed = dict.fromkeys([*(kept if len(every) > KEYS else ()), *every])
         self.words = [word for word in listed if word in every]

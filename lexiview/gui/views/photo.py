@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
 from lexiview.explorer import pictures, results
 from lexiview.explorer.state import TRUE_MASK
-from lexiview.explorer.tinting import class_tints, differing, tints_of
+from lexiview.explorer.tinting import class_tints, differing, heat, tints_of, wants_heat
 from lexiview.gui.views.keywords import KeywordStrip
 from lexiview.gui.views.photo_controls import PhotoControls
 from lexiview.gui.views.view import View
@@ -80,7 +80,13 @@ class PhotoView(View):
     def inputs(self) -> tuple[object, ...]:
         choices = self.explorer.choices
         shown = self.explorer.shown, choices.display, choices.selection
-        return *shown, self._panels(), self._is_wide()
+        panels, image = self._panels(), choices.selection.image
+        heats = [
+            heat(self.explorer, prediction, image, prediction.caption) is None
+            for prediction, _ in panels
+            if prediction and wants_heat(self.explorer, prediction)
+        ]
+        return *shown, panels, heats, self._is_wide()
 
     def _is_wide(self) -> bool:
         return self.stage.width() > 2.2 * self.stage.height()
@@ -148,10 +154,12 @@ class PhotoView(View):
             )
         if prediction is not labels.prediction:
             labels = replace(labels, prediction=prediction)
-        tints = tints_of(labels, picture.pieces, display, selection, explorer.word)
+        tints = tints_of(explorer, labels, picture.pieces, prediction.caption)
         region, photos = selection.region, explorer.dataset.has_photos
         note = ""
-        if not prediction.kind.labels_regions:
+        if tints is None:
+            note = "Working…"
+        elif not prediction.kind.labels_regions:
             note = f"{prediction.kind.title} labels whole images, not regions."
         elif display.colour_by == "heat" and explorer.word_id is None:
             note = "Select a word to see its heat map."

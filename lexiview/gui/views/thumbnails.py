@@ -42,9 +42,10 @@ def draw_image(
     elif picture := pictures.thumbnail(explorer, image, round(_SIDE * ratio)):
         display, tints = choices.display, None
         if display.style != "off" and choices.task == "label":
-            tints = word_tints(labels, picture.pieces) if overlay else None
+            ready = labels.prediction.has_labelled(image, labels.options.aligned)
+            tints = word_tints(labels, picture.pieces) if overlay and ready else None
         elif display.style != "off":
-            tints = tints_of(labels, picture.pieces, display, choices.selection, explorer.word)
+            tints = tints_of(explorer, labels, picture.pieces)
         size, behind = (
             (round(box.width() * ratio), round(box.height() * ratio)),
             theme.current().stage,

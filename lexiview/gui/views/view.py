@@ -69,9 +69,13 @@ class View(QFrame):
     def _everything(self) -> tuple[object, ...]:
         return self.explorer.dataset, theme.current(), *self.inputs()
 
+    @property
+    def is_built(self) -> bool:
+        return self._pages.count() > 1
+
     def prepare(self) -> bool:
         """Build the widgets. Returns False if they were built already."""
-        if self._pages.count() > 1:
+        if self.is_built:
             return False
         self._pages.addWidget(page := panel(self.build()))
         page.ensurePolished()

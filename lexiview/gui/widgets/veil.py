@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from lexiview.gui import theme
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_text
 
-_MILLISECONDS_UNNOTICED = 150
+_MILLISECONDS_UNNOTICED = 200
 
 
 class Veil(QWidget):
@@ -26,7 +26,7 @@ class Veil(QWidget):
         if text != self.text:
             self.text = text
             self._timer.stop()
-            self.setVisible(bool(text) and at_once)
+            self.setVisible(bool(text) and (at_once or self.isVisible()))
             self.raise_()
             self.update()
             if text:

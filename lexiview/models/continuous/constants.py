@@ -39,7 +39,7 @@ class Constants:
     """The penalty on the squared change that people's labels make to the weights."""
     example_sharpness: float = 12.0
     """An example overrules the model's own labels with weight exp(this * (cosine - 1))."""
-    split: float = 0.38
+    split: float = 0.32
     """A new word starts on the regions that have this cosine with its examples, or more."""
 
 
