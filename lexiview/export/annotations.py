@@ -5,26 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from lexiview.arrays import Ints
-from lexiview.evaluation.holdout import annotate
 from lexiview.models.scoring import ANNOTATION_LENGTH, best_words
 from lexiview.pipeline.labels import Labels
 from lexiview.progress import Progress
 
-_CHUNK = 256
-
 
 def predicted_words(labels: Labels, images: Ints, progress: Progress) -> Iterator[list[str]]:
     """For each image: the model's best words, found without its keywords."""
-    model = labels.prediction.model
-    for start in range(0, len(images), _CHUNK):
-        progress("Exporting", start, len(images))
-        chunk = images[start : start + _CHUNK]
-        best = annotate(model, labels.dataset.images.take(chunk))[0]
-        for image, words in zip(chunk.tolist(), best.tolist(), strict=True):
-            if labels.document.of(image).corrections:
-                yield _corrected(labels, image)
-            else:
-                yield [model.words[word] for word in words if word >= 0]
+    names, best = labels.prediction.model.words, labels.prediction.annotations(progress, images)[0]
+    for image, words in zip(images.tolist(), map(np.ndarray.tolist, best), strict=True):
+        if labels.document.of(image).corrections:
+            yield _corrected(labels, image)
+        else:
+            yield [names[word] for word in words if word >= 0]
 
 
 def _corrected(labels: Labels, image: int) -> list[str]:

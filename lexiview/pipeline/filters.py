@@ -81,44 +81,42 @@ def search_words(text: str, words: tuple[str, ...]) -> tuple[list[int], list[str
 def select(
     labels: Labels, wanted: Filter, tm: Prediction | None = None, progress: Progress = silent
 ) -> Ints:
-    """The images that pass, in order. `tm` saves fitting the model that `differs` compares with."""
-    dataset = labels.dataset
-    keyword, predicted, showing = map(normalise, (wanted.keyword, wanted.predicted, wanted.showing))
-    document, words = labels.document, labels.prediction.model.words
-    index = {word: j for j, word in enumerate(words)}
-    keep = document.where("excluded") == (wanted.review == "excluded")
+    """The images that pass, in order. `tm` saves fitting the model that `differs` compares with.
 
+    The model is asked only about the images that have passed the filters before.
+    """
+    dataset, prediction, words = labels.dataset, labels.prediction, labels.prediction.model.words
+    keyword, predicted, showing = map(normalise, (wanted.keyword, wanted.predicted, wanted.showing))
+    query, unknown = search_words(wanted.search, words)
+    if unknown and not query:
+        return np.empty(0, int)
+
+    keep = labels.document.where("excluded") == (wanted.review == "excluded")
+    if wanted.review in _STATES:
+        keep &= labels.document.where(_STATES[wanted.review]) == (wanted.review != "unreviewed")
     if wanted.split != "all":
         keep &= dataset.is_test == (wanted.split == "test")
+    if wanted.outcome != "any":
+        keep &= dataset.is_tagged
     if text := normalise(wanted.name):
         keep &= np.array([text in normalise(name) for name in dataset.names])
+    chosen = np.flatnonzero(keep)
     if keyword:
-        keep &= _tagged(labels, keyword)
+        chosen = chosen[_tagged(labels, chosen, keyword)]
     if predicted:
-        keep &= _predicted(labels, index.get(predicted), progress)
+        chosen = chosen[_predicted(prediction, chosen, predicted, progress)]
     if showing:
-        area = labels.prepare(None, progress).areas(_numbers(labels, [showing]))[0]
-        keep &= _tagged(labels, showing) | (area > 0)
+        area = labels.areas(_numbers(labels, [showing]), chosen, progress)[0]
+        chosen = chosen[_tagged(labels, chosen, showing) | (area > 0)]
     if wanted.differs:
-        tm = tm or Prediction.of(
-            dataset, Settings("tm", None, labels.prediction.settings.iterations)
-        )
-        ours, theirs = (p.regions(labels.options.aligned)[0] for p in (labels.prediction, tm))
-        keep &= _having(labels, ours != theirs)
-    if wanted.review in _STATES:
-        keep &= document.where(_STATES[wanted.review]) == (wanted.review != "unreviewed")
-
+        tm = tm or Prediction.of(dataset, Settings("tm", None, prediction.settings.iterations))
+        ours, theirs = (p.label(labels.options.aligned, chosen, progress) for p in (prediction, tm))
+        differing = dataset.images.owners[ours.words != theirs.words]
+        chosen = chosen[np.isin(chosen, differing, kind="table")]
     subject = keyword or predicted or showing
     if wanted.outcome != "any":
-        if subject:
-            right = _tagged(labels, subject) == _predicted(labels, index.get(subject), progress)
-        else:
-            best = labels.prediction.annotations(progress)[0][:, :1]
-            right = hits(best, keyword_matrix(dataset.keywords, words)).any(axis=1)
-        keep &= (right == (wanted.outcome == "right")) & dataset.is_tagged
+        chosen = chosen[_right(labels, chosen, subject, progress) == (wanted.outcome == "right")]
 
-    query, unknown = search_words(wanted.search, words)
-    chosen = np.flatnonzero(keep) if query or not unknown else np.empty(0, int)
     sort = wanted.sort
     if sort == "source" and (query or showing):
         sort = "score" if query else "area"
@@ -149,32 +147,39 @@ def _useful_first(labels: Labels, chosen: Ints, progress: Progress) -> Ints:
 def _merit(labels: Labels, chosen: Ints, sort: str, named: list[str], progress: Progress) -> Floats:
     images, prediction = labels.dataset.images, labels.prediction
     if sort == "error":
-        return np.asarray(confusion(labels, None, progress).image_errors()[chosen])
+        return np.asarray(confusion(labels, None, progress, chosen).image_errors()[chosen])
     if sort == "score":
         known = np.flatnonzero([word in named for word in prediction.model.words])
         if not len(known):
-            return np.asarray(prediction.annotations(progress)[1][chosen].max(axis=1, initial=0))
+            return np.asarray(prediction.annotations(progress, chosen)[1].max(axis=1, initial=0))
         scores = word_scores(prediction.model, images.take(chosen), known, progress)
         # A product, so that an image with all of the words beats one with much of just one.
         return np.asarray(np.maximum(scores - scores.min(initial=0), 1e-12).prod(axis=1))
-    area, confidence = labels.prepare(None, progress).areas(_numbers(labels, named) or None)
-    return (area if sort == "area" else confidence)[chosen]
+    area, confidence = labels.areas(_numbers(labels, named) or None, chosen, progress)
+    return area if sort == "area" else confidence
 
 
 def _numbers(labels: Labels, names: list[str]) -> list[int]:
     return list(filter(None, map(labels.vocabulary.numbers.get, names)))
 
 
-def _having(labels: Labels, regions: Bools) -> Bools:
-    images = labels.dataset.images
-    return np.bincount(images.owners[regions], minlength=len(images)) > 0
+def _right(labels: Labels, chosen: Ints, word: str, progress: Progress) -> Bools:
+    """As in `Filter.outcome`."""
+    prediction, keywords = labels.prediction, labels.dataset.keywords
+    if word:
+        predicted = _predicted(prediction, chosen, word, progress)
+        return np.asarray(_tagged(labels, chosen, word) == predicted)
+    truth = keyword_matrix([keywords[image] for image in chosen.tolist()], prediction.model.words)
+    return np.asarray(hits(prediction.annotations(progress, chosen)[0][:, :1], truth).any(axis=1))
 
 
-def _tagged(labels: Labels, word: str) -> Bools:
-    return np.array([word in keywords for keywords in labels.dataset.keywords])
+def _tagged(labels: Labels, chosen: Ints, word: str) -> Bools:
+    keywords = labels.dataset.keywords
+    return np.array([word in keywords[image] for image in chosen.tolist()], bool)
 
 
-def _predicted(labels: Labels, word: int | None, progress: Progress) -> Bools:
-    if word is None:
-        return np.zeros(len(labels.dataset), bool)
-    return np.asarray((labels.prediction.annotations(progress)[0] == word).any(axis=1))
+def _predicted(prediction: Prediction, chosen: Ints, word: str, progress: Progress) -> Bools:
+    if word not in prediction.model.words:
+        return np.zeros(len(chosen), bool)
+    best = prediction.annotations(progress, chosen)[0]
+    return np.asarray((best == prediction.model.words.index(word)).any(axis=1))

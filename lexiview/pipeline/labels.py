@@ -185,17 +185,12 @@ class Labels:
 
     @cached_property
     def regions(self) -> RegionSummary:
-        words, confidence = self._model_regions
-        words, confidence, count = (
-            np.where(words == VOID, NOTHING, words),
-            confidence.copy(),
-            len(words),
-        )
-        corrected, undecided = np.zeros(count, bool), np.ones(count, np.float32)
+        words, confidence = self._of_model(*self.prediction.regions(self.options.aligned))
+        words, confidence = np.where(words == VOID, NOTHING, words), confidence.copy()
+        corrected, undecided = np.zeros(len(words), bool), self._undecided
         if self.document.masks:
             regions, labels, shares = self.dataset.album.coverages(self.document.masks)
             corrected[regions[labels & DRAFTED == 0]] = True
-            np.subtract.at(undecided, regions, shares)
             keys = regions << 16 | self.vocabulary.classes[words_of(labels)]
             keys, which = np.unique(keys, return_inverse=True)
             shares = np.bincount(which, shares).astype(float)
@@ -207,12 +202,16 @@ class Labels:
             confidence[keys >> 16] = 1
         return RegionSummary(words, confidence, corrected, np.round(undecided, 5))
 
-    def areas(self, numbers: Sequence[int] | None) -> tuple[Floats, Floats]:
-        """(images,) twice: the share that these words, or any, cover; and their mean confidence."""
-        images, (words, confidence) = self.dataset.images, self._model_regions
+    def areas(
+        self, numbers: Sequence[int] | None, chosen: Ints, progress: Progress = silent
+    ) -> tuple[Floats, Floats]:
+        """(chosen,) twice: the share that these words, or any, cover; and their mean confidence."""
+        images = self.dataset.images
+        found = self.prediction.label(self.options.aligned, chosen, progress)
+        words, confidence = self._of_model(found.words, found.confidence)
         wanted = np.zeros(2**16, bool)
         wanted[slice(NOTHING + 1, VOID) if numbers is None else list(numbers)] = True
-        weights = images.areas * self.regions.undecided * wanted[words]
+        weights = images.areas * np.round(self._undecided, 5) * wanted[words]
         area = np.bincount(images.owners, weights, len(images)).astype(float)
         confident = np.bincount(images.owners, weights * confidence, len(images)).astype(float)
         for image, mask in self.document.masks.items():
@@ -220,7 +219,7 @@ class Labels:
             given = shares[wanted[self.vocabulary.classes[words_of(labels)]]].sum()
             area[image] += given
             confident[image] += given
-        return area, confident / np.maximum(area, 1e-12)
+        return area[chosen], (confident / np.maximum(area, 1e-12))[chosen]
 
     @cached_property
     def class_names(self) -> tuple[str, ...]:
@@ -247,8 +246,12 @@ class Labels:
         ]
 
     @cached_property
-    def _model_regions(self) -> tuple[Ints, Floats]:
-        return self._of_model(*self.prediction.regions(self.options.aligned))
+    def _undecided(self) -> Floats:
+        """(regions,): the share of each that no mask covers."""
+        undecided = np.ones(len(self.dataset.images.areas), np.float32)
+        regions, _, shares = self.dataset.album.coverages(self.document.masks)
+        np.subtract.at(undecided, regions, shares)
+        return undecided
 
     def _of_model(self, words: Ints, confidence: Floats) -> tuple[Ints, Floats]:
         numbers = self._numbers.take(words)

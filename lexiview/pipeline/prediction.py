@@ -10,7 +10,7 @@ from lexiview.caching import cached_property
 from lexiview.evaluation.holdout import Evaluation, Scores, annotate, evaluate, quick_scores
 from lexiview.models import catalogue
 from lexiview.models.interface import UNLABELLED, Model, Settings
-from lexiview.models.scoring import WordMetrics
+from lexiview.models.scoring import ANNOTATION_LENGTH, WordMetrics
 from lexiview.models.table import TableModel
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.fitting import fit
@@ -36,7 +36,6 @@ class Prediction:
     settings: Settings
     model: Model
     _regions: dict[str, _Regions] = field(default_factory=dict, init=False, repr=False)
-    _annotations: list[tuple[Ints, Floats]] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings, progress: Progress = silent) -> "Prediction":
@@ -72,15 +71,28 @@ class Prediction:
         model = self.scoring_model(progress)
         return evaluate(model, self.dataset.holdout, self.kind.labels_regions, progress)
 
-    def annotations(self, progress: Progress = silent) -> tuple[Ints, Floats]:
-        """Every image's five best words, found without its keywords, and their scores."""
-        if not self._annotations:
-            self._annotations.append(annotate(self.model, self.dataset.images, progress))
-        return self._annotations[0]
+    def annotations(
+        self, progress: Progress = silent, wanted: Ints | None = None
+    ) -> tuple[Ints, Floats]:
+        """The five best words of these images, or of all, found without their keywords; and their
+        scores.
+        """
+        (words, scores, done), images = self._annotations, self.dataset.images
+        wanted = np.arange(len(images)) if wanted is None else wanted
+        if len(due := wanted[~done[wanted]]):
+            words[due], scores[due] = annotate(self.model, images.take(due), progress)
+            done[due] = True
+        return words[wanted], scores[wanted]
+
+    @cached_property
+    def _annotations(self) -> tuple[Ints, Floats, Bools]:
+        """Filled in as images are annotated."""
+        shape = len(self.dataset), min(ANNOTATION_LENGTH, len(self.model.words))
+        return np.empty(shape, np.int32), np.empty(shape), np.zeros(len(self.dataset), bool)
 
     def annotation(self, image: int) -> list[str]:
-        """The words for one image, without computing the rest."""
-        words = annotate(self.model, self.dataset.images.take(np.array([image])))[0][0]
+        """The words for one image."""
+        words = self.annotations(wanted=np.array([image]))[0][0]
         return [self.model.words[word] for word in words if word >= 0]
 
     def region_scores(self, image: int) -> Floats:

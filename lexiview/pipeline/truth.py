@@ -51,10 +51,18 @@ def truth_of(labels: Labels) -> Truth:
     return truth
 
 
-def confusion(labels: Labels, truth: Truth | None = None, progress: Progress = silent) -> Confusion:
-    """Of the model's own labels, before any correction or threshold."""
+def confusion(
+    labels: Labels,
+    truth: Truth | None = None,
+    progress: Progress = silent,
+    images: Ints | None = None,
+) -> Confusion:
+    """Of the model's own labels, before any correction or threshold.
+
+    Given `images`, it holds only for those, and the others need not be labelled.
+    """
     prediction = labels.prediction
-    words = prediction.regions(labels.options.aligned, progress)[0]
+    words = prediction.label(labels.options.aligned, images, progress).words
     return Confusion(score_regions(words, prediction.model.words, truth or truth_of(labels)))
 
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexiview.models.table import TableModel
 from lexiview.pipeline.filters import Filter, search_words, select
 from lexiview.render.colours import word_colours
 from lexiview.render.overlay import Stencil, Tints, anchors, place_labels
@@ -78,6 +79,30 @@ def test_filters(sample):
     fish = sample.images.areas * (labels.regions.words == sample.class_names.index("fish"))
     areas = [fish[labels.dataset.span(row)].sum() for row in rows(keyword="fish", sort="area")]
     assert areas == pytest.approx(sorted(areas, reverse=True))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        *({"sort": sort} for sort in ("score", "confidence", "area", "error")),
+        *({"showing": "sky"}, {"predicted": "sky"}, {"outcome": "right"}, {"differs": True}),
+    ],
+    ids=str,
+)
+def test_a_narrow_filter_asks_the_model_about_no_other_image(sample, monkeypatch, fields):
+    whole = select(labels := labels_of(sample), Filter(**fields))
+    labels, asked = replace(labels, prediction=replace(labels.prediction)), set()
+    for name in ("image_scores", "label_regions"):
+
+        def watched(model, images, *rest, real=getattr(TableModel, name)):  # noqa: B008
+            asked.update(images.ids.tolist())
+            return real(model, images, *rest)
+
+        monkeypatch.setattr(TableModel, name, watched)
+    narrow, is_test = select(labels, Filter("test", **fields)), labels.dataset.is_test
+    assert narrow.tolist() == whole[is_test[whole]].tolist() != []
+    assert asked == set(labels.dataset.images.ids[is_test].tolist())
+    assert not len(select(labels, Filter(name="no such name", **fields)))
 
 
 def test_a_search_finds_phrases_before_their_parts():

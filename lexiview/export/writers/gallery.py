@@ -13,7 +13,6 @@ from lexiview.export.annotations import predicted_words
 from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.export.writers.overlays import CHANGE, overlay
-from lexiview.progress import silent
 from lexiview.render.colours import word_colours
 from lexiview.version import __version__
 
@@ -35,10 +34,9 @@ def write(job: Job) -> None:
 
 
 def _images(job: Job) -> Iterator[dict[str, Any]]:
-    predicted = predicted_words(job.labels, job.images, silent)
-    for image, words in zip(
-        job.results(partial(_write_image, job), CHANGE), predicted, strict=True
-    ):
+    predicted = predicted_words(job.labels, job.images, job.progress)
+    written = job.results(partial(_write_image, job), CHANGE)
+    for words, image in zip(predicted, written, strict=True):
         # A guess that labels nothing, and is no keyword, would make a search find the wrong photos.
         shown = {*image["keywords"], *(region[0] for region in image["regions"])}
         whole = not job.labels.prediction.kind.labels_regions
