@@ -43,7 +43,7 @@ newest: libraries | $(UV)
 	$(OTHERS)/$@/bin/$(PYTEST)
 
 benchmark: .venv/dev.stamp libraries
-	$(BIN)/python -m benchmarks.speed $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 sample: .venv/run.stamp
 	$(BIN)/python resources/make_sample.py

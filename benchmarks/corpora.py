@@ -10,6 +10,7 @@ from PIL import Image
 import lexiview
 from lexiview.locations import SAMPLE_PROJECT, cache_folder
 from lexiview.pipeline.relocation import save_as
+from lexiview.project import Project
 from lexiview.store.migration import open_file
 
 WORDS, BLOBS = 3000, 5000
@@ -19,7 +20,7 @@ BACKDROPS = {"building", "grass", "tree", "sky", "water", "road"}
 
 def folder() -> Path:
     path = cache_folder() / "benchmarks"
-    path.mkdir(exist_ok=True)
+    path.mkdir(parents=True, exist_ok=True)
     return path
 
 
@@ -54,6 +55,12 @@ def project(name: str) -> Path:
     if kind == "photos":
         return built(name, generated_photos(int(count)), features="classic", regions="grid6")
     return built(name, data(name))
+
+
+def copy_of(name: str, folder: str) -> Project:
+    """For work that is not to carry over from one measurement to the next."""
+    save_as(open_file(project(name)), path := Path(folder, f"{name}.lexiview"))
+    return lexiview.load(path)
 
 
 def struck() -> Path:

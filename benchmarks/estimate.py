@@ -6,26 +6,17 @@ True masks play the reviewer, on the first photos of the queue that have them.
 """
 
 import sys
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-import lexiview
 from benchmarks import corpora
 from lexiview.document.masks import VOID
 from lexiview.pipeline.quality import photo_iou
-from lexiview.pipeline.relocation import save_as
 from lexiview.project import Project
 from lexiview.sources.masks import load_mask
-from lexiview.store.migration import open_file
 
 REVIEWS = 25, 50, 100
-
-
-def copy_of(name: str, folder: str) -> Project:
-    save_as(open_file(corpora.project(name)), path := Path(folder, f"{name}.lexiview"))
-    return lexiview.load(path)
 
 
 def true_words(project: Project, image: int) -> np.ndarray | None:
@@ -45,7 +36,7 @@ def iou_of(words: np.ndarray, truth: np.ndarray) -> float:
 
 def main(name: str) -> None:
     with TemporaryDirectory() as folder:
-        project = copy_of(name, folder)
+        project = corpora.copy_of(name, folder)
         truths = {i: t for i in range(len(project)) if (t := true_words(project, i)) is not None}
         queue = [image for image in project.review_queue() if image in truths]
         for done, count in zip((0, *REVIEWS), REVIEWS, strict=False):

@@ -22,12 +22,17 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return statistics.median(times)
 
 
-def thot_seconds(training: Training) -> float:
+def corel() -> Training:
+    return lexiview.load(corpora.project("corel5k-blobs")).dataset.training
+
+
+def thot_seconds() -> float:
     """The iterations alone, on every core, as sil-thot runs by default."""
-    images, times = training.images, []
+    training, times = corel(), []
+    images = training.images
     blobs = np.split(images.region_blobs.indices, images.starts[1:-1])
     words = np.split(training.keyword_ids, training.keyword_starts[1:-1])
-    for _ in range(3):
+    for _ in range(5):
         model = Ibm1AlignmentModel()
         for source, target in zip(blobs, words, strict=True):
             model.add_sentence_pair([f"b{n}" for n in source], [f"w{n}" for n in target])
@@ -37,21 +42,19 @@ def thot_seconds(training: Training) -> float:
     return statistics.median(times)
 
 
-def main() -> float:
-    """Returns sil-thot's seconds, which the window's figures are set against."""
-    training = lexiview.load(corpora.project("corel5k-blobs")).dataset.training
+def main() -> None:
+    training = corel()
     counts = training.keywords, training.images.blob_counts
     layout = em.Cooccurrences.of(*counts)
     em.estimate(layout, 400, 1)
     ours = median_seconds(lambda: em.estimate(layout, 400, 100), 51)
     once = median_seconds(lambda: em.Cooccurrences.of(*counts), 11)
-    theirs = thot_seconds(training)
+    theirs = thot_seconds()
     print(
         f"kernel: {ours * 1000:.1f} ms, sil-thot {theirs * 1000:.0f} ms: "
         f"{theirs / ours:.0f} times as fast"
     )
     print(f"kernel: laying out the corpus, once: {once * 1000:.1f} ms")
-    return theirs
 
 
 if __name__ == "__main__":

@@ -16,8 +16,6 @@ import numpy as np
 import lexiview
 from benchmarks import corpora
 from lexiview.evaluation.regions import score_regions
-from lexiview.pipeline.relocation import save_as
-from lexiview.store.migration import open_file
 
 
 def report(corpus: str, models: list[str], *keys: str) -> None:
@@ -57,8 +55,7 @@ def reviews() -> None:
             rows = [row for row in csv.DictReader(file) if row["split"] == "train" and row["mask"]]
         masked = {row["image"]: row for row in rows}
         with TemporaryDirectory() as folder:
-            save_as(open_file(corpora.project(corpus)), path := Path(folder, "reviewed.lexiview"))
-            project = lexiview.load(path)
+            project = corpora.copy_of(corpus, folder)
             for done in range(5, 51, 5):
                 if done % 10:
                     names = (project.names[i] for i in project.review_queue(model="continuous"))
@@ -80,7 +77,7 @@ def subset(source: Path, rows: Iterable[dict[str, str]], folder: Path) -> Path:
 def seeds() -> None:
     """How much TM's and RTM's figures owe to the seed of the codebook."""
     with TemporaryDirectory() as folder:
-        save_as(open_file(corpora.project("msrc")), path := Path(folder, "seeds.lexiview"))
+        path = corpora.copy_of("msrc", folder).path
         projects = (lexiview.build(corpora.data("msrc"), path, seed=seed) for seed in range(8))
         figures = [lexiview.evaluate(project, ["tm", "rtm"]) for project in projects]
     for model in ("tm", "rtm"):

@@ -20,7 +20,8 @@ from PySide6.QtWidgets import QApplication
 from scipy import ndimage
 
 import lexiview
-from benchmarks.estimate import copy_of, iou_of, true_words
+from benchmarks.corpora import copy_of
+from benchmarks.estimate import iou_of, true_words
 from lexiview.document.masks import VOID
 from lexiview.locations import SAMPLE_FOLDER
 from lexiview.sources.masks import load_labels

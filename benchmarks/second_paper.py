@@ -3,13 +3,13 @@
 python -m benchmarks.second_paper
 """
 
-from lexiview.export.results import Results
-
 import lexiview
 from benchmarks import corpora
 from lexiview.models.interface import Settings
+from lexiview.pipeline.results import Results
 from lexiview.pipeline.runs import parse_runs
 from lexiview.project import Project
+from lexiview.render import sheets
 from lexiview.render.charts import Sheet
 from lexiview.render.text import as_markdown
 
@@ -43,8 +43,8 @@ def scores(project: Project, iterations: int) -> list[float]:
 
 if __name__ == "__main__":
     usual = project(next(iter(RECIPES)))
-    runs = parse_runs(usual, ["all"], Settings(iterations=ITERATIONS))
-    print(as_markdown(Results.of(usual, runs).sheet(intervals=True)))
+    runs = parse_runs(usual.dataset, ["all"], Settings(iterations=ITERATIONS))
+    print(as_markdown(sheets.results(Results.of(usual.dataset, runs))))
     rows = [[count, *scores(usual, count)] for count in (1, 2, 5, 10, 20, 100)]
     print(as_markdown(Sheet("Model 1 by iteration", ["Iterations", "mAP", "N+"], rows)))
     rows = [[title, *scores(project(title), ITERATIONS)] for title in RECIPES]

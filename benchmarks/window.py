@@ -1,13 +1,18 @@
 """Times the real window on one project, and prints the figures as JSON. Needs a display.
 
-With --views, on a project with true masks, it prints the slider's times with each view open.
+    python -m benchmarks.window PROJECT [--opening | --views | --drop FOLDER | --cold TASK SECONDS]
+
+PROJECT is - for the sample. `interfaces` and `waiting` call this.
 """
 
+import argparse
 import json
+import os
 import resource
 import statistics
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,11 +20,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from lexiview.explorer import results
 from lexiview.gui import start
 from lexiview.gui.views import UNDER_PHOTO
+from lexiview.gui.widgets.canvas import Canvas
 from lexiview.locations import SAMPLE_PROJECT
 
 
@@ -47,13 +53,62 @@ class Bench:
         self.until(lambda: time.perf_counter() > end and not self.window.busy)
 
     def labelled(self) -> bool:
-        if self.explorer.frame and self.explorer.choices.task != "explore":
-            self.explorer.set_task("explore")
-        return bool(
-            self.explorer.frame
-            and self.window.page.photo.isVisible()
-            and self.window.page.photo.canvases[0].label_boxes
-        )
+        """Whether a photo is on screen with its labels, in either task."""
+        canvases = self.window.page.findChildren(Canvas)
+        return any(canvas.isVisible() and canvas.label_boxes for canvas in canvases)
+
+    def seconds(self, action: Callable[[], object], condition: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        action()
+        self.until(condition)
+        return time.perf_counter() - started
+
+    def drop(self, folder: Path) -> dict[str, float]:
+        """The import dialog is accepted as soon as it shows."""
+        self.rest(1)
+        started, earlier = time.perf_counter(), self.explorer.openings
+        self.window.open(folder)
+        self.until(QApplication.activeModalWidget)
+        asked, dialog = time.perf_counter() - started, self.window.findChild(QDialog)
+        whole = dialog.preview.seconds(dialog.recipe())
+        dialog.accept()
+        self.until(lambda: self.explorer.openings != earlier and self.explorer.frame)
+        self.until(lambda: self.window.page.review.is_built and self.labelled())
+        labelled, self.stall, first = time.perf_counter() - started, 0.0, len(self.explorer.dataset)
+        self.until(lambda: len(self.explorer.dataset) > first)
+        return {
+            "dialog": asked,
+            "labelled": labelled,
+            "second instalment": time.perf_counter() - started,
+            "longest stall meanwhile": self.stall,
+            "whole build, estimated": whole,
+        }
+
+    def cold(self, task: str, pause: float) -> dict[str, float]:
+        """First uses, after so many seconds in this task."""
+        explorer, window, end = self.explorer, self.window, time.perf_counter() + pause
+        explorer.set_task(task)
+        self.until(lambda: time.perf_counter() > end)
+
+        def slide() -> None:
+            explorer.set_task("explore")
+            explorer.set_alpha(1.2345)
+
+        def lesson() -> None:
+            from lexiview.teaching.lesson import step_named
+
+            explorer.toggle_teaching()
+            window.page.go_to(step_named("playground"))
+
+        return {
+            "slider": self.seconds(
+                slide, lambda: explorer.shown.prediction.settings.alpha == 1.2345
+            ),
+            "best model": self.seconds(
+                window.commands["best"].trigger, lambda: explorer.shown.prediction.kind.teachable
+            ),
+            "sandbox": self.seconds(lesson, lambda: getattr(window.page, "slide", None)),
+        }
 
     def to_alpha(self, move: Callable[[], None], clock=time.perf_counter) -> float:
         before, started = self.explorer.frame, clock()
@@ -201,22 +256,41 @@ class Bench:
         return figures
 
 
-def measure(only_opening: bool) -> None:
-    bench = Bench()
+def measure(options: argparse.Namespace) -> None:
+    bench, figures = Bench(), {}
     bench.until(bench.labelled)
     print(json.dumps({"opened at": time.time()}), flush=True)
-    if "--views" in sys.argv:
-        bench.views()
-    elif not only_opening:
+    if options.drop:
+        figures = bench.drop(options.drop)
+    elif options.cold:
+        figures = bench.cold(options.cold[0], float(options.cold[1]))
+    elif not options.opening:
+        bench.explorer.set_task("explore")
         bench.rest(0.6)
-        figures = bench.slider() | bench.browsing()
-        figures["peak MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        bench.window.commands["defaults"].trigger()
-        print(json.dumps(figures | bench.stalls()), flush=True)
+        if options.views:
+            bench.views()
+        else:
+            figures = bench.slider() | bench.browsing()
+            figures["peak MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            bench.window.commands["defaults"].trigger()
+            figures |= bench.stalls()
+    print(json.dumps(figures), flush=True)
     bench.window.close()
 
 
 if __name__ == "__main__":
-    application = QApplication([])
-    QTimer.singleShot(0, lambda: measure("--opening" in sys.argv))
-    sys.exit(start.run(SAMPLE_PROJECT if sys.argv[1] == "-" else Path(sys.argv[1])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("project")
+    parser.add_argument("--opening", action="store_true")
+    parser.add_argument("--views", action="store_true")
+    parser.add_argument("--drop", type=Path)
+    parser.add_argument("--cold", nargs=2)
+    arguments, application = parser.parse_args(), QApplication([])
+
+    def begin() -> None:
+        # The window would show a fault in its banner, and wait.
+        sys.excepthook = lambda _, error, __: (traceback.print_exception(error), os._exit(1))
+        measure(arguments)
+
+    QTimer.singleShot(0, begin)
+    sys.exit(start.run(SAMPLE_PROJECT if arguments.project == "-" else Path(arguments.project)))

@@ -37,7 +37,7 @@ class ImportDialog(Dialog):
         """`existing` names the analyses that the project has already."""
         super().__init__(parent, "Build a project", "Build")
         self._existing = existing
-        self._preview, corpus = preview, preview.build.corpus
+        self.preview, corpus = preview, preview.build.corpus
         count, tests = len(corpus.entries), preview.test_count
         facts = [f"{count:,} images, read as a {corpus.format}.", *corpus.notes]
         if corpus.split_given:
@@ -163,7 +163,7 @@ class ImportDialog(Dialog):
         self.blocks.setVisible(self.regions.value == "grid")
         try:
             recipe, usable = self.recipe(), True
-            text = f"This should take about {duration(self._preview.seconds(recipe))}. "
+            text = f"This should take about {duration(self.preview.seconds(recipe))}. "
             text += (
                 "You can cancel, and resume later."
                 if self._existing
