@@ -26,6 +26,7 @@ from lexiview.cli.options import (
     ProjectFile,
     taking,
 )
+from lexiview.naming import amount
 
 app = Typer(
     add_completion=False,
@@ -107,9 +108,9 @@ def build(
     tell_notes(project.notes, project.skipped)
     dataset = project.dataset
     print(
-        f"Built {project.path}: {len(project):,} images ({dataset.is_test.sum():,} test), "
-        f"{len(dataset.words or dataset.tagging.numbers):,} words and "
-        f"{dataset.analysis.blob_count:,} blobs, "
+        f"Built {project.path}: {amount(len(project), 'image')} ({dataset.is_test.sum():,} test), "
+        f"{amount(len(dataset.words or dataset.tagging.numbers), 'word')} and "
+        f"{amount(dataset.analysis.blob_count, 'blob')}, "
         f"in the analysis '{dataset.analysis.name}'."
     )
 

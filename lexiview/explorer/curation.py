@@ -115,7 +115,7 @@ def suggestions(explorer: Explorer, of_pixels: bool) -> list[Suggestion] | None:
         flawed = explorer.lasting.get("flawed", "flawed", partial(_flawed_photos, dataset.album))
     for action, images in (flawed or {}).items():
         if images := tuple(image for image in images if not dataset.is_excluded[image]):
-            text = f"{len(images):,} photo(s) {action}"
+            text = f"{amount(len(images), 'photo')} {action}"
             listed = [*listed, Suggestion(text, text, "exclude", (), images, len(images))]
     return [each for each in listed if each.key not in explorer.choices.dismissed]
 

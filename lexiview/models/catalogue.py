@@ -12,6 +12,7 @@ from lexiview.models.data import Training
 from lexiview.models.interface import Model, Settings
 from lexiview.models.table import TableModel
 from lexiview.models.translation import default_alpha
+from lexiview.naming import amount
 from lexiview.progress import Progress, silent
 
 MAX_ALPHA = 1e9
@@ -183,7 +184,7 @@ def describe(settings: Settings) -> str:
     if settings.parameter is not None:
         parts.append(f"{kind.parameter} {settings.parameter:g}")
     if settings.iterations != Settings.iterations:
-        parts.append(f"{settings.iterations} iteration{'s' * (settings.iterations != 1)}")
+        parts.append(amount(settings.iterations, "iteration"))
     return ", ".join(parts)
 
 

@@ -271,8 +271,8 @@ class Build:
         ]
         if parted and not self.discard_corrections:
             raise WouldLoseCorrections(
-                f"{self.path}: {len(parted):,} corrected or reviewed image(s) would change or go "
-                f"({some_of(parted)}), so this build would discard the work on them until the "
+                f"{self.path}: {amount(len(parted), 'corrected or reviewed image')} would change "
+                f"or go ({some_of(parted)}), so this build would discard that work until the "
                 "same photos return."
             )
         if self.corpus.split_given:
@@ -350,7 +350,7 @@ class Build:
 
         notes = list(corpus.notes)
         if corpus.outside:
-            notes.append(f"{corpus.outside:,} photo(s) lie outside the source's folder.")
+            notes.append(f"Outside the source's folder: {amount(corpus.outside, 'photo')}.")
         warnings = []
         if after.pending:
             warnings.append(
@@ -361,13 +361,13 @@ class Build:
             r.entry.name for r in absent if r.id in before.edits and before.edits[r.id].is_work
         ]:
             warnings.append(
-                f"The work on {len(kept):,} absent photo(s) is kept, and returns with them: "
-                f"{some_of(kept)}."
+                f"The work on {amount(len(kept), 'absent photo')} is kept, and returns with the "
+                f"same pixels: {some_of(kept)}."
             )
         if twins := identity.split_twins(after.records):
             warnings.append(
-                f"{len(twins):,} test photo(s) are training photos too, which flatters the scores: "
-                f"{some_of(twins)}."
+                f"The training photos include {amount(len(twins), 'test photo')}, which flatters "
+                f"the scores: {some_of(twins)}."
             )
         write_meta(
             database,

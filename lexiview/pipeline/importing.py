@@ -130,7 +130,7 @@ class _Finder:
             return next((i for i in copies if self._names[i] == entry.name), copies[0])
         named = next(filter(None, map(self._images.get, _name_keys(entry.name))), [])
         if len(named) != 1:
-            raise LexiViewError(f"the project has {len(named) or 'no'} photo(s) of this name")
+            raise LexiViewError(f"the project has {len(named) or 'no'} photos of this name")
         if entry.photo and entry.photo.exists():
             pair = load_photo(entry.photo, 64, entry.time).pixels, self.album.photo(named[0], 64)
             if np.abs(np.subtract(*map(miniature, pair), dtype=int)).mean() > _ALIKE:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lexiview.document.entries import Entry
 from lexiview.errors import LexiViewError
+from lexiview.naming import amount
 from lexiview.photos.fingerprints import Fingerprint, file_digest, pixel_digest, stamp_of
 from lexiview.photos.loader import Photo, load_photo
 from lexiview.progress import Progress
@@ -183,8 +184,8 @@ class Stager:
         if new := [entry.name for entry in entries if not self._is_among(entry, known)]:
             raise LexiViewError(
                 f"{self.file.path}: its analysis '{name}' was made from arrays, which do not cover "
-                f"{len(new):,} new or changed photo(s): {some_of(new)}. Call lexiview.from_arrays "
-                "again, or remove that analysis in the window's File menu."
+                f"{amount(len(new), 'new or changed photo')}: {some_of(new)}. Call "
+                "lexiview.from_arrays again, or remove that analysis in the window's File menu."
             )
         return known
 

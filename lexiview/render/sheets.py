@@ -10,6 +10,7 @@ from lexiview.evaluation.comparison import Compared, recalled_union
 from lexiview.evaluation.confusion import Mistake
 from lexiview.models import catalogue
 from lexiview.models.scoring import WordMetrics
+from lexiview.naming import amount
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
@@ -192,7 +193,8 @@ def _header(keys: Sequence[str], tested: Sequence[str]) -> list[str]:
 
 
 def _scope(dataset: Dataset, words: float) -> str:
-    images, means = f"{len(dataset.test_images):,} test images", f"means over {words:.0f} words."
+    images = amount(len(dataset.test_images), "test image")
+    means = f"means over {amount(round(words), 'word')}."
     if dataset.holdout.few_words:
         return f"{images}; {means} With so few, five guesses say nothing, so F1 is left out."
     return f"{images}, five words each; {means}"

@@ -7,6 +7,7 @@ import numpy as np
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.evaluation.holdout import Scores
 from lexiview.models.scoring import common_words
+from lexiview.naming import amount
 from lexiview.pipeline.results import Sweep
 from lexiview.render.charts import Panels, Plot, Series
 from lexiview.render.colours import GREY, HELPED, HURT, series_colours, word_colours
@@ -60,7 +61,7 @@ def alpha_effect(sweep: Sweep, metric: str, scores: Scores, alpha: float) -> Plo
     shown = np.argsort(-np.abs(change), kind="stable")[:_CHANGED_WORDS]
     shown = shown[np.argsort(-change[shown], kind="stable")]
     helped, hurt = (int((sign * change > 0.005).sum()) for sign in (1, -1))
-    title = f"α {alpha:g} helps {helped} word{'s' * (helped != 1)} and hurts {hurt}"
+    title = f"α {alpha:g} helps {amount(helped, 'word')} and hurts {hurt}"
     series = Series(
         label := f"Change in {TITLES[metric]} from TM", change[shown], HELPED, below=HURT
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lexiview.models.catalogue import TRANSLATION_MODELS
 from lexiview.models.interface import Settings
+from lexiview.naming import amount
 from lexiview.progress import Progress
 from lexiview.teaching import sentences
 from lexiview.teaching.board import Outcomes, board, scores
@@ -53,8 +54,7 @@ def _outcomes(study: Study, state: State, met: Sequence[str], progress: Progress
 def _of_fit(study: Study, state: State, sentence: str, chart: Drawing) -> Content:
     alpha = _alpha(study, state.strength)
     model = state.model.upper() + f", α {alpha}" * (state.model == "rtm")
-    iterations = f"{state.iterations:,} iteration{'s' * (state.iterations != 1)}"
-    source = f"{study.name} · {model}, {iterations}"
+    source = f"{study.name} · {model}, {amount(state.iterations, 'iteration')}"
     return Content(sentence, source, chart, alpha + " (default)" * (state.strength == 1))
 
 
@@ -163,5 +163,5 @@ def conclusion(state: State, corpora: Corpora, progress: Progress) -> Content:
         gains = rare["rtm"] > sentences.CLEAR_GAIN * rare["tm"]
         verdict = f"RTM {rare['rtm'] / rare['tm'] - 1:+.0%}" if rare["tm"] else "RTM from 0"
         groups.append(Group(title, measure, rare, form, verdict, gains))
-    source = f"Rare words · default α, {state.iterations} iterations"
+    source = f"Rare words · default α, {amount(state.iterations, 'iteration')}"
     return Content(sentences.conclusion(groups), source, bar_groups(groups))

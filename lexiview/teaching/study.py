@@ -16,6 +16,7 @@ from lexiview.models import translation
 from lexiview.models.data import Images, Training, blob_matrix, keyword_matrix
 from lexiview.models.interface import Settings
 from lexiview.models.table import TableModel
+from lexiview.naming import amount
 from lexiview.pipeline.dataset import Dataset
 from lexiview.progress import Progress, silent
 from lexiview.render.tints import Pieces, crop, shown_pixels, shown_size
@@ -163,8 +164,8 @@ def _true_masks() -> Truth:
 def of_dataset(dataset: Dataset, name: str = "") -> Study:
     if len(dataset.words) <= COMMON:
         raise LexiViewError(
-            f"{dataset.name} has {len(dataset.words)} training word(s). The lesson sets the "
-            f"{COMMON} most frequent against the rest, so it needs more."
+            f"{dataset.name} has {amount(len(dataset.words), 'training word')}. The lesson sets "
+            f"the {COMMON} most frequent against the rest, so it needs more."
         )
     return Study(name or dataset.name, dataset.words, dataset.scoring.training, dataset.holdout)
 

@@ -175,7 +175,7 @@ def test_an_automatic_split_keeps_copies_together_and_a_given_one_reports_them(s
         [shutil.copy(stripes / r[0], stripes / f"copy{r[0]}"), r[1], "train", ""] for r in rows
     ]
     write_rows(stripes, rows + copies)
-    assert "3 test photo(s) are training photos too" in lexiview.build(stripes, **RECIPE).notes[-1]
+    assert "training photos include 3 test photos" in lexiview.build(stripes, **RECIPE).notes[-1]
     write_rows(stripes, [[name, words, "", ""] for name, words, *_ in rows + copies])
     is_test = lexiview.build(stripes).dataset.is_test
     assert is_test.any()

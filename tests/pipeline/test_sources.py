@@ -122,7 +122,7 @@ def test_no_export_shows_a_path_above_the_source(stripes, tmp_path):
     rows = [[stripes / name, *rest] for name, *rest in read_rows(stripes)]
     write_rows(stripes, [*rows, [outside, "fox", "train", ""]])
     project = lexiview.build(stripes, **RECIPE)
-    assert "1 photo(s) lie outside" in " ".join(project.notes)
+    assert "Outside the source's folder: 1 photo." in " ".join(project.notes)
     for format in FORMATS:
         out = lexiview.export_set(project, tmp_path / "out" / format, format, model="tm").folder
         for path in out.rglob("*"):

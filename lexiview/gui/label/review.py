@@ -23,6 +23,7 @@ from lexiview.gui.widgets.controls import (
     row,
     yielding,
 )
+from lexiview.naming import amount
 from lexiview.pipeline.labels import Labels
 from lexiview.render.colours import word_colours
 from lexiview.render.tints import word_tints
@@ -142,9 +143,7 @@ class ReviewView(View):
         if not frame.dataset.teaches[image]:
             return "A test photo, which teaches nothing"
         if frame.relabelled is not None:
-            return (
-                f"Learnt: {frame.relabelled:,} other photo{'s' * (frame.relabelled != 1)} changed"
-            )
+            return f"Learnt: {amount(frame.relabelled, 'other photo')} changed"
         return "Draft"
 
     def _read_ahead(self, outlining: bool) -> None:

@@ -12,6 +12,7 @@ from lexiview.gui import theme
 from lexiview.gui.views.thumbnails import draw_badge, draw_crop
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.painting import RIGHT, draw_box, draw_text
+from lexiview.naming import amount
 from lexiview.pipeline.blobs import EXAMPLES
 from lexiview.render.colours import word_colours
 from lexiview.render.plots import NO_WORD_TITLE
@@ -103,7 +104,7 @@ def name_blob(found: Ownership, blob: int) -> str:
 
 def describe_blob(found: Ownership, blob: int) -> str:
     size, purity = found.blobs.sizes[blob], found.purity[blob]
-    text = f"{size:,} region{'s' * int(size != 1)} · "
+    text = f"{amount(int(size), 'region')} · "
     if not found.from_masks:
         return text + f"{purity:.0%} of its training images are tagged with its word"
     return text + ("in no true mask" if np.isnan(purity) else f"{purity:.0%} of it is one class")

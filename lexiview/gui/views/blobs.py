@@ -10,6 +10,7 @@ from lexiview.gui.views.view import View
 from lexiview.gui.widgets.chart_panel import ChartPanel
 from lexiview.gui.widgets.controls import Choice, button, column, label, row, yielding
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
+from lexiview.naming import amount
 from lexiview.pipeline.truth import main_classes, truth_of
 from lexiview.render.charts import Sheet
 from lexiview.render.colours import word_colours
@@ -54,7 +55,7 @@ class BlobsView(View):
         if self._listed != (listed := (self.order.value, word)):
             self._listed = listed
             self.cards.reveal(0)
-        title = f"{len(blobs):,} blob{'s' * (len(blobs) != 1)}" + f" of “{word}”" * bool(word)
+        title = amount(len(blobs), "blob") + f" of “{word}”" * bool(word)
         purity = "purity" if found.from_masks else "share of images tagged with the owner"
         self.panel.legend.show_keys(f"{title}: owner, regions · {purity}", ())
         owners = np.array([*found.words, ""], object)[found.owners[blobs]].tolist()

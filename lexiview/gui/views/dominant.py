@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLayout
 
 from lexiview.gui.views.word_plot import WordPlotView
 from lexiview.gui.widgets.controls import checkbox
+from lexiview.naming import amount
 from lexiview.pipeline.prediction import Prediction
 from lexiview.render import plots
 
@@ -30,5 +31,5 @@ class DominantView(WordPlotView):
     def draw(self) -> None:
         plot = plots.dominant_blobs(self._predictions())
         without = [int((series.values == 0).sum()) for series in plot.series]
-        notes = [f": {count} word{'s' * (count != 1)} with none" for count in without]
+        notes = [f": {amount(count, 'word')} with none" for count in without]
         self.panel.show_plot(plot, self.explorer.word_id, notes)

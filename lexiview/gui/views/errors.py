@@ -12,6 +12,7 @@ from lexiview.gui.widgets.chart_panel import ChartPanel
 from lexiview.gui.widgets.controls import Choice, column, label, row, yielding
 from lexiview.gui.widgets.matrix import Matrix
 from lexiview.gui.widgets.sheet import SheetPanel
+from lexiview.naming import amount
 from lexiview.pipeline.truth import has_truth
 from lexiview.render import plots, sheets
 from lexiview.render.colours import word_colours
@@ -77,9 +78,7 @@ class _PairsView(View):
         )
         regions, pixels = confusion.regions(pair)
         names = (f"“{name}”" if name else NO_WORD_TITLE for name in pair)
-        heading = (
-            f"{self.sentence.format(*names)}: {len(regions):,} region{'s' * (len(regions) != 1)}"
-        )
+        heading = f"{self.sentence.format(*names)}: {amount(len(regions), 'region')}"
         self.heading.setText(heading if any(pair) else "No region differs")
         self.crops.show_regions(regions, "")
         blobs = explorer.dataset.analysis.blobs[regions, 0]
