@@ -1,13 +1,14 @@
 """The Python interface. The command line is a thin layer over it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from lexiview.arguments import take_fields
 from lexiview.document.vocabulary import listed_words
 from lexiview.errors import LexiViewError
 from lexiview.export.destination import Report
@@ -95,7 +96,7 @@ def build(
     from lexiview.pipeline.builds import from_source
     from lexiview.sources.options import ReadOptions
 
-    reading = {f.name: options.pop(f.name) for f in fields(ReadOptions) if f.name in options}
+    reading = take_fields(options, ReadOptions)
     request = from_source(Path(source), _path(test), _path(output), progress, reading, overwrite)
     amended = request.path if request.path.is_file() and not request.afresh else None
     request = replace(

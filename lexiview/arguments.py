@@ -1,6 +1,7 @@
 """Values from Python callers: NumPy's numbers become plain, and a wrong type is refused at once."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_type_hints
@@ -29,6 +30,11 @@ def check_fields(options: Any) -> None:
     """For the `__post_init__` of a frozen dataclass."""
     for name, kind in _hints(type(options)).items():
         object.__setattr__(options, name, checked(name, getattr(options, name), kind))
+
+
+def take_fields(options: dict[str, Any], kind: Any) -> dict[str, Any]:
+    """Removes from `options`, and returns, those that are fields of the dataclass `kind`."""
+    return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
 
 
 def _plain(value: Any) -> Any:

@@ -40,10 +40,19 @@ _REACH = 16
 """Keywords further apart than this in a photo's list are not paired, which bounds the work."""
 
 
+def parse_colours(codes: Sequence[str]) -> Pixels:
+    """(codes, 3), from codes such as "#4f9be0"."""
+    return np.frombuffer(bytes.fromhex("".join(codes).replace("#", "")), np.uint8).reshape(-1, 3)
+
+
+def hex_colour(colour: Pixels) -> str:
+    return "#" + colour.tobytes().hex()
+
+
 @cache
 def palette() -> Pixels:
     """(colours, 3): those easiest to tell apart come first."""
-    return _parse((RESOURCES / "palette.txt").read_text(encoding="ascii").split())
+    return parse_colours((RESOURCES / "palette.txt").read_text(encoding="ascii").split())
 
 
 def choose_colours(
@@ -60,7 +69,9 @@ def choose_colours(
         return [taken[word] for word in new]
     candidates, own_shades, general = _candidates(list(dict.fromkeys(natural.values())))
     kept, kept_rows = np.unique(list(taken.values()), return_inverse=True)
-    clash, resemblance = _clash(np.concatenate([candidates, _parse(kept.tolist())]), candidates)
+    clash, resemblance = _clash(
+        np.concatenate([candidates, parse_colours(kept.tolist())]), candidates
+    )
     starts, neighbours, weights = _earlier_neighbours(order, keywords)
 
     chosen = np.zeros(len(order), np.intp)
@@ -73,7 +84,7 @@ def choose_colours(
         cost += own_shades[natural[order[j]]] if order[j] in natural else general
         chosen[j] = best = cost.argmin()
         crowding += resemblance[best]
-    codes = ["#" + colour.tobytes().hex() for colour in candidates] + kept.tolist()
+    codes = [*map(hex_colour, candidates), *kept.tolist()]
     colours = dict(zip(order, chosen.tolist(), strict=True))
     return [codes[colours[word]] for word in new]
 
@@ -92,7 +103,7 @@ def _natural_colours() -> dict[str, str]:
 
 def _candidates(natural: Sequence[str]) -> tuple[Pixels, dict[str, Floats], Floats]:
     """(candidates, 3), with the cost of each to words of each natural colour, and to the rest."""
-    shades = np.clip(_parse(natural)[:, None] * _SHADES[:, None], 0, 255).astype(np.uint8)
+    shades = np.clip(parse_colours(natural)[:, None] * _SHADES[:, None], 0, 255).astype(np.uint8)
     candidates = np.concatenate([palette(), shades.reshape(-1, 3)])
     costs = np.full((len(natural) + 1, len(candidates)), np.inf, np.float32)
     costs[-1, : len(palette())] = 0
@@ -143,7 +154,3 @@ def _earlier_neighbours(
 
 def _linear(colours: Pixels) -> Floats:
     return np.asarray((colours / 255) ** 2.2)
-
-
-def _parse(codes: Sequence[str]) -> Pixels:
-    return np.frombuffer(bytes.fromhex("".join(codes).replace("#", "")), np.uint8).reshape(-1, 3)

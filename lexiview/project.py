@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lexiview.arguments import checked
+from lexiview.arguments import checked, take_fields
 from lexiview.arrays import Bools, Ints, Pixels
 from lexiview.caching import Cache
 from lexiview.document import changes
@@ -39,13 +39,9 @@ from lexiview.store.database import ProjectFile
 
 def label_choices(options: dict[str, Any], dataset: Dataset) -> tuple[Settings, LabelOptions]:
     """Takes the keyword options that choose a model and its labels out of `options`."""
-
-    def taken(kind: Any) -> dict[str, Any]:
-        return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
-
-    settings = taken(Settings)
+    settings = take_fields(options, Settings)
     model = model_name(settings.pop("model", None) or DEFAULT_MODEL, dataset.training)
-    return Settings(model, **settings), LabelOptions(**taken(LabelOptions))
+    return Settings(model, **settings), LabelOptions(**take_fields(options, LabelOptions))
 
 
 class Project:

@@ -14,7 +14,7 @@ from lexiview.document.keywords import distinct, normalise
 from lexiview.document.masks import NOTHING, VOID
 from lexiview.errors import LexiViewError
 from lexiview.limits import check_limit
-from lexiview.palette import choose_colours
+from lexiview.palette import choose_colours, parse_colours
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,7 @@ class Vocabulary:
     def colours(self) -> Pixels:
         """(numbers, 3). NOTHING is black."""
         codes = [self.words[n].colour if n in self.words else "#000000" for n in range(len(self))]
-        return np.frombuffer(bytes.fromhex("".join(codes).replace("#", "")), np.uint8).reshape(
-            -1, 3
-        )
+        return parse_colours(codes)
 
     @cached_property
     def stuff(self) -> Ints:

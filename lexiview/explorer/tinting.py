@@ -1,15 +1,15 @@
 """How the display settings and the selection colour one image."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from weakref import ref
 
 import numpy as np
 
-from lexiview.arrays import Bools, Floats, Pixels
+from lexiview.arrays import Bools, Floats
 from lexiview.document.masks import words_of
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.explorer.explorer import Explorer
+from lexiview.palette import parse_colours
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.prediction import Prediction
@@ -93,7 +93,7 @@ def _error_tints(labels: Labels, pieces: Pieces) -> Tints:
     verdicts = [*map(verdict, (words[word] for word in said), classes), ""]
     texts = [verdicts[region] for region in pieces.regions.tolist()]
     groups = np.array([texts.index(text) if text else -1 for text in texts], int)
-    colours = _colours([HURT if text[:1] == "✗" else HELPED for text in texts])
+    colours = parse_colours([HURT if text[:1] == "✗" else HELPED for text in texts])
     return Tints(colours, groups, np.zeros(len(texts), bool), texts)
 
 
@@ -110,11 +110,7 @@ def differing(ours: Labels, our_pieces: Pieces, theirs: Labels, their_pieces: Pi
     return np.asarray(votes[1:] > 0)
 
 
-def _colours(codes: Sequence[str]) -> Pixels:
-    return np.frombuffer(bytes.fromhex("".join(codes).replace("#", "")), np.uint8).reshape(-1, 3)
-
-
 def class_tints(dataset: Dataset, vocabulary: Vocabulary) -> Tints:
     """For a true mask, whose pieces are the classes."""
-    count, colours = len(dataset.classes), _colours(word_colours(vocabulary, dataset.classes))
+    count, colours = len(dataset.classes), parse_colours(word_colours(vocabulary, dataset.classes))
     return Tints(colours, np.arange(count), np.zeros(count, bool), dataset.classes)

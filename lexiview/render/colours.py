@@ -46,7 +46,3 @@ def series_colours(models: Sequence[str]) -> list[str]:
         wanted = [*filter(None, [_MODELS.get(model)]), *_OTHER_SERIES[turn:], *_OTHER_SERIES]
         colours.append(next((colour for colour in wanted if colour not in colours), wanted[0]))
     return colours
-
-
-def hex_colour(colour: Pixels) -> str:
-    return "#" + colour.tobytes().hex()

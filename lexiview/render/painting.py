@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from lexiview.arrays import Ints, Pixels
-from lexiview.render.colours import INK, PLATE, hex_colour
+from lexiview.palette import hex_colour
+from lexiview.render.colours import INK, PLATE
 from lexiview.render.fonts import font_of
 from lexiview.render.overlay import Box, Stencil, Tints, anchors, composite, place_labels
 

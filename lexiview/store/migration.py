@@ -22,7 +22,7 @@ from lexiview.errors import LexiViewError
 from lexiview.files import free_path, replacing
 from lexiview.locations import cache_folder
 from lexiview.naming import unique
-from lexiview.palette import palette
+from lexiview.palette import hex_colour, palette
 from lexiview.photos.fingerprints import Fingerprint, blob_digest, frame_mark, stamp_of
 from lexiview.sources.names import public_name, public_names
 from lexiview.store import work
@@ -185,7 +185,7 @@ def _vocabulary(
 
     def called(name: str, merged_into: int | None = None) -> Word:
         place = places.get(name, crc32(name.encode()))
-        return Word(name, f"#{palette()[place % len(palette())].tobytes().hex()}", merged_into)
+        return Word(name, hex_colour(palette()[place % len(palette())]), merged_into)
 
     numbers = {name: number for number, name in enumerate(names, 1)}
     words, spellings, spelt = dict(enumerate(map(called, names), 1)), {}, set()

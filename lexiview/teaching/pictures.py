@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from lexiview.arrays import Bools, Ints, Pixels
+from lexiview.palette import parse_colours
 from lexiview.pipeline.dataset import Dataset
 from lexiview.render.overlay import Stencil, Tints, anchors, composite, place_labels
 from lexiview.render.tints import Pieces, shown_pixels, shown_size
@@ -89,8 +90,8 @@ def photo_chart(
         scale = min(room.width / width, room.height / height)
         frame = around(room.centre, width * scale, height * scale)
         words, right = _labels(dataset, image, outcome)
-        colours = np.where(right[:, None], *(list(bytes.fromhex(c[1:])) for c in (GREEN, RED)))
-        tints = Tints(colours.astype(np.uint8), words, np.zeros_like(right), ())
+        colours = parse_colours([GREEN if each else RED for each in right])
+        tints = Tints(colours, words, np.zeros_like(right), ())
         marks += [
             Box(room, "window"),
             Text(room.band(-42, 36), model.upper(), 26, bold=True),

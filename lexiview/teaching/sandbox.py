@@ -1,10 +1,10 @@
 """A generated corpus, in which every region's true word is known."""
 
-from dataclasses import dataclass, fields
-from numbers import Integral, Real
+from dataclasses import dataclass
 
 import numpy as np
 
+from lexiview.arguments import check_fields
 from lexiview.arrays import Bools, Floats, Ints
 from lexiview.errors import LexiViewError
 from lexiview.teaching.scenes import BACKDROPS, LOOK_COUNTS, LOOK_WORDS, THINGS, WORDS, Scene
@@ -64,13 +64,11 @@ class Sandbox:
     """The share of training pictures whose keywords leave out the thing."""
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value, (low, high) = getattr(self, field.name), _RANGES[field.name]
-            kind, name = (Integral, "whole number") if field.type is int else (Real, "number")
-            if not (isinstance(value, kind) and low <= float(value) <= high):
+        check_fields(self)
+        for name, (low, high) in _RANGES.items():
+            if not low <= (value := getattr(self, name)) <= high:
                 raise LexiViewError(
-                    f"The sandbox's '{field.name}' is a {name} from {low} to {high:,}, "
-                    f"not {value!r}."
+                    f"The sandbox's '{name}' must be from {low} to {high:,}, not {value!r}."
                 )
 
     def training(self) -> Pictures:

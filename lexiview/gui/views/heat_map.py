@@ -16,10 +16,11 @@ from lexiview.gui.widgets.axes import Axes
 from lexiview.gui.widgets.chart_panel import ChartPanel
 from lexiview.gui.widgets.controls import Choice, button, column
 from lexiview.gui.widgets.painting import CENTRED, draw_text
+from lexiview.palette import hex_colour
 from lexiview.progress import Progress
 from lexiview.render import plots
 from lexiview.render.charts import HeatMap
-from lexiview.render.colours import INK, PLATE, hex_colour, ramp
+from lexiview.render.colours import INK, PLATE, ramp
 
 _ROWS_AT_ONCE = 128
 _CELL = 26, 13

@@ -12,8 +12,9 @@ from lexiview.explorer.pictures import Picture
 from lexiview.gui import theme
 from lexiview.gui.widgets.controls import tooltip
 from lexiview.gui.widgets.painting import CENTRED, draw_box, draw_pixels, draw_text, fitted
+from lexiview.palette import hex_colour
 from lexiview.pipeline.dataset import Dataset
-from lexiview.render.colours import INK, PLATE, hex_colour
+from lexiview.render.colours import INK, PLATE
 from lexiview.render.overlay import Anchor, Tints, anchors, place_labels
 from lexiview.render.tints import shown_size
 

@@ -9,8 +9,9 @@ from skimage.segmentation import slic
 from lexiview.arrays import Floats, Ints
 from lexiview.compiling import njit
 from lexiview.vision.classic.planes import Planes
-from lexiview.vision.classic.regions import Regions, in_reading_order
+from lexiview.vision.classic.regions import Regions
 from lexiview.vision.classic.spectral import best_cut
+from lexiview.vision.description import in_reading_order
 
 MOST_REGIONS = 10
 SUPERPIXELS = 250

@@ -46,13 +46,3 @@ def grid(shape: tuple[int, int], rows: int, columns: int) -> Regions:
     row = np.arange(height) * rows // height
     column = np.arange(width) * columns // width
     return Regions.of_partition(row[:, None] * columns + column)
-
-
-def in_reading_order(labels: Ints) -> Ints:
-    """Renumber (height, width) labels from 0, in the order in which a row scan meets them."""
-    flat = labels.ravel().astype(np.int32)
-    runs = flat[np.flatnonzero(np.diff(flat, prepend=-1))]
-    present, first = np.unique(runs, return_index=True)
-    number = np.zeros(present[-1] + 1, np.int32)
-    number[present[np.argsort(first)]] = np.arange(len(present))
-    return number[labels]

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from lexiview.arrays import Floats, Ints, Pixels
-from lexiview.vision.description import Description
+from lexiview.vision.description import Description, in_reading_order
 from lexiview.vision.learned.borders import draw_regions
 from lexiview.vision.learned.grouping import group_patches
 from lexiview.vision.learned.network import prepare, run_network
@@ -31,13 +31,15 @@ def describe(pixels: Pixels) -> Description:
     tokens = _unit(run_network(pixels, grid))
     whole, patches = tokens[0], tokens[1:].reshape(*grid, -1)
     count = max(grid[0] * grid[1] // _PATCHES_A_GROUP, _FEWEST_GROUPS)
-    regions = _in_reading_order(draw_regions(pixels, patches, group_patches(patches, count)))
+    regions = in_reading_order(draw_regions(pixels, patches, group_patches(patches, count)))
     features = _unit(_pool(patches, regions))
     edges = features[np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]])]
     # The continuous model compares regions with the first two, to tell subject from backdrop.
     parts = whole, edges.mean(axis=0), features.mean(axis=0), _colours(pixels)
     summary = [weight * _unit(part) for weight, part in zip(_WEIGHTS, parts, strict=True)]
-    return Description(regions, features, np.concatenate(summary, dtype=np.float32))
+    return Description(
+        regions.astype(np.int16), features, np.concatenate(summary, dtype=np.float32)
+    )
 
 
 def patch_grid(height: int, width: int) -> tuple[int, int]:
@@ -47,19 +49,11 @@ def patch_grid(height: int, width: int) -> tuple[int, int]:
     return max(round(height / side), 1), max(round(width / side), 1)
 
 
-def _in_reading_order(groups: Ints) -> Ints:
-    present, first_pixel = np.unique(groups.astype(np.uint8), return_index=True)
-    numbers = np.zeros(present[-1] + 1, np.int16)
-    numbers[present[np.argsort(first_pixel)]] = np.arange(len(present))
-    return numbers[groups]
-
-
 def _pool(patches: Floats, regions: Ints) -> Floats:
     """(regions, d): the sum, over each region's pixels, of the patch that the pixel is in."""
     (height, width), (rows, columns) = regions.shape, patches.shape[:2]
-    cells = (np.arange(height) * rows // height)[:, None] * columns + np.arange(
-        width
-    ) * columns // width
+    row, column = np.arange(height) * rows // height, np.arange(width) * columns // width
+    cells = row[:, None] * columns + column
     count = int(regions.max()) + 1
     cover = np.bincount((cells * count + regions).ravel(), minlength=rows * columns * count)
     return np.asarray(
