@@ -1,6 +1,5 @@
 """LexiView: word–blob translation tables for tagged photos. See docs/python.md."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lexiview.errors import (
@@ -16,18 +15,20 @@ if TYPE_CHECKING:
     from lexiview.api import (
         annotate,
         build,
-        confusion,
         download,
         evaluate,
         export_set,
-        favoured_alpha,
-        figure,
         figures,
         from_arrays,
         import_labels,
         load,
-        overlay,
         sandbox,
+    )
+    from lexiview.notebook import (
+        confusion,
+        favoured_alpha,
+        figure,
+        overlay,
         show,
         sweep,
         table,
@@ -67,5 +68,12 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # NumPy and SciPy load on first use, so that `lexiview --help` answers at once.
     if name in __all__:
-        return getattr(import_module("lexiview.api"), name)
+        from lexiview import api, notebook
+
+        return getattr(api if hasattr(api, name) else notebook, name)
     raise AttributeError(f"module 'lexiview' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    """So that notebooks complete the names that are not loaded yet."""
+    return __all__

@@ -14,18 +14,7 @@ from lexiview.errors import LexiViewError
 from lexiview.export.destination import Report
 from lexiview.export.request import Request
 from lexiview.models.interface import Settings
-from lexiview.notebook import (
-    Table,
-    confusion,
-    favoured_alpha,
-    figure,
-    overlay,
-    show,
-    sweep,
-    table,
-    true_mask,
-    word_scores,
-)
+from lexiview.notebook import Table
 from lexiview.pipeline.filters import Filter
 from lexiview.pipeline.model_files import AnyModel, model_names
 from lexiview.pipeline.results import Results
@@ -40,28 +29,6 @@ from lexiview.vision.recipe import Recipe
 
 if TYPE_CHECKING:
     from lexiview.pipeline.importing import Imported
-
-__all__ = [
-    "annotate",
-    "build",
-    "confusion",
-    "download",
-    "evaluate",
-    "export_set",
-    "favoured_alpha",
-    "figure",
-    "figures",
-    "from_arrays",
-    "import_labels",
-    "load",
-    "overlay",
-    "sandbox",
-    "show",
-    "sweep",
-    "table",
-    "true_mask",
-    "word_scores",
-]
 
 Location = str | PathLike[str]
 
@@ -187,15 +154,32 @@ def evaluate(
     progress: Progress = silent,
 ) -> Table:
     """Each model's figures on the test images, as `lexiview evaluate --json` prints them."""
+    settings = Settings("rtm", alpha, iterations, unlabelled)
+    found = score_models(project, models, settings, baseline, paper, seeds, refine, progress)
+    if isinstance(found, Repeats):
+        return Table(found.figures())
+    return Table(found.figures(intervals or bool(baseline), paper))
+
+
+def score_models(
+    project: Project,
+    models: AnyModel | Sequence[AnyModel],
+    settings: Settings,
+    baseline: str | None = None,
+    paper: bool = False,
+    seeds: int | None = None,
+    refine: bool = False,
+    progress: Progress = silent,
+) -> Results | Repeats:
+    """What `evaluate` and the command line each put in a table of their own."""
     dataset, document = project.current()
     names = model_names(models, dataset.training) or [dataset.best_model] * refine
-    runs = parse_runs(dataset, names, Settings("rtm", alpha, iterations, unlabelled))
-    if seeds is not None:
-        if refine:
-            raise LexiViewError("'seeds' does not go with 'refine'.")
-        return Table(Repeats.of(dataset, runs, seeds, baseline, progress).figures())
-    results = Results.of(dataset, runs, baseline, progress, document if refine else None)
-    return Table(results.figures(intervals or bool(baseline), paper))
+    runs = parse_runs(dataset, names, settings)
+    if seeds is None:
+        return Results.of(dataset, runs, baseline, progress, document if refine else None)
+    if paper or refine:
+        raise LexiViewError("'seeds' goes with neither 'paper' nor 'refine'.")
+    return Repeats.of(dataset, runs, seeds, baseline, progress)
 
 
 def export_set(

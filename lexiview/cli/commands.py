@@ -169,43 +169,36 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Compare models on the test images."""
+    from lexiview.api import score_models
     from lexiview.cli.console import print_sheet, reporting, tell
     from lexiview.export.destination import check_destination
     from lexiview.models.interface import Settings
-    from lexiview.pipeline.model_files import model_names
-    from lexiview.pipeline.results import Results
-    from lexiview.pipeline.runs import parse_runs
     from lexiview.pipeline.seeds import Repeats
     from lexiview.render import sheets
 
-    dataset, document = lexiview.load(path, analysis).current()
-    names = model_names(models or (), dataset.training) or [dataset.best_model] * refine
-    runs = parse_runs(dataset, names, Settings(**options))
+    if figures and seeds is not None:
+        raise lexiview.LexiViewError("--seeds does not go with --figures.")
+    project, settings = lexiview.load(path, analysis), Settings(**options)
     intervals = intervals or baseline is not None
-    if seeds is not None:
-        if paper or figures or refine:
-            raise lexiview.LexiViewError(
-                "--seeds goes with none of --paper, --figures and --refine."
-            )
-        with reporting() as progress:
-            repeats = Repeats.of(dataset, runs, seeds, baseline, progress)
-        if as_json:
-            print(json.dumps(repeats.figures(), indent=2))
-        else:
-            print_sheet(sheets.repeats(repeats), format)
-        return
     with reporting() as progress:
         if figures:
             check_destination(figures, overwrite)
-        results = Results.of(dataset, runs, baseline, progress, document if refine else None)
-        if figures:
-            from lexiview.export.figures import save_results
+        found = score_models(
+            project, models or (), settings, baseline, paper, seeds, refine, progress
+        )
+        if isinstance(found, Repeats):
+            numbers, sheet = found.figures(), sheets.repeats(found)
+        else:
+            numbers = found.figures(intervals, paper)
+            sheet = sheets.paper_results(found) if paper else sheets.results(found, intervals)
+            if figures:
+                from lexiview.export.figures import save_results
 
-            tell(f"Wrote the plots to {save_results(results, figures, overwrite, progress).folder}")
+                report = save_results(found, figures, overwrite, progress)
+                tell(f"Wrote the plots to {report.folder}")
     if as_json:
-        print(json.dumps(results.figures(intervals, paper), indent=2))
+        print(json.dumps(numbers, indent=2))
     else:
-        sheet = sheets.paper_results(results) if paper else sheets.results(results, intervals)
         print_sheet(sheet, format)
 
 
@@ -262,10 +255,9 @@ def download(
 ) -> None:
     """Fetch a public corpus, and print its folder."""
     from lexiview.cli.console import reporting, tell
-    from lexiview.sources import download as downloads
 
     with reporting() as progress:
-        folder = downloads.download(corpus, output, progress)
+        folder = lexiview.download(corpus, output, progress)
     print(folder)
     tell(f'To explore it, run: lexiview "{folder}"')
 

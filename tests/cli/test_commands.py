@@ -32,6 +32,11 @@ def test_the_options_keep_up_with_the_python_interface():
         assert flags > {"--model", "--alpha", "--iterations", "--unlabelled", "--analysis"}
 
 
+def test_every_public_name_loads_and_is_offered_for_completion():
+    assert "build" in dir(lexiview)
+    assert all(hasattr(lexiview, name) for name in dir(lexiview))
+
+
 def test_build_lists_what_it_skips_and_keeps_the_recipe(run, source, tmp_path):
     path = tmp_path / "p.lexiview"
     (source / "写真1.png").write_text("no photo")
@@ -146,6 +151,8 @@ def test_download_prints_the_folder(run, tmp_path, user_folder, monkeypatch):
         (["evaluate", "PROJECT", "--alpha", "-1"], "α must be between"),
         (["evaluate", "PROJECT", "--analysis", "other"], "no analysis 'other'"),
         (["evaluate", "PROJECT", "--baseline", "mori"], "'mori' is not among"),
+        (["evaluate", "PROJECT", "--seeds=2", "--paper"], "neither 'paper'"),
+        (["evaluate", "PROJECT", "--seeds=2", "--figures=out"], "--figures"),
         (["export", "PROJECT", "out", "--format", "doc"], "no format 'doc'"),
         (["export", "PROJECT", "out", "--format", "csv", "--split", "val"], "'split' must be"),
         (["annotate", "PROJECT", "gone", "out", "--format", "csv"], "gone"),
