@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
+from lexiview.arguments import checked
 from lexiview.arrays import Ints
 from lexiview.errors import LexiViewError
 from lexiview.evaluation import sweeps
@@ -113,6 +114,8 @@ def sweep(
 ) -> Table:
     """A row for each α of the slider: RTM's scores, or each word's iou, precision, recall or f1."""
     dataset = project.current()[0].scoring
+    if not len(dataset.test_images):
+        raise LexiViewError(f"{dataset.path}: no test image has a keyword to score against.")
     rtm = dataset.resolve(Settings("rtm", iterations=iterations))
     found = Sweep.of(dataset, rtm, partial(Prediction.of, dataset), progress)
     if by_word:
@@ -159,6 +162,7 @@ def show(project: Project, model: AnyModel | None = None) -> None:
 
     run = _run(project, model or "rtm", {})[1]
     visit(project.path, run.analysis, run.settings if model else None)
+    project.editor.refresh()  # Takes in what was edited in the window.
 
 
 def favoured_alpha(
@@ -174,13 +178,11 @@ def overlay(project: Project, image: int, long_side: int = 640, **options: Any) 
     """A photo with its labels. `options` choose the model as in `export_set`."""
     from lexiview.render import painting, tints
 
-    labels, image = project.final_labels(**options), project._image(image)
-    size = tints.shown_size(labels.dataset, image, long_side)
+    labels, image = project.final_labels(**options), project.checked_image(image)
+    size = tints.shown_size(labels.dataset, image, checked("long_side", long_side, int))
     pieces = tints.Pieces.of(labels.dataset, image, labels.mask(image), size)
-    pixels, colours = (
-        tints.shown_pixels(labels.dataset, image, size),
-        tints.word_tints(labels, pieces),
-    )
+    pixels = tints.shown_pixels(labels.dataset, image, size)
+    colours = tints.word_tints(labels, pieces)
     return Image.fromarray(painting.labelled(pixels, pieces.map, colours, painting.FILL))
 
 
@@ -188,7 +190,7 @@ def true_mask(project: Project, image: int) -> Ints:
     """(height, width) class numbers as in `project.labels`, with -1 where nothing is scored."""
     from lexiview.sources.masks import load_mask
 
-    (dataset, document), image = project.current(), project._image(image)
+    (dataset, document), image = project.current(), project.checked_image(image)
     if (mask := dataset.album.entry(image).mask) is None:
         raise LexiViewError(f"{dataset.names[image]}: it has no true mask.")
     numbers = [document.vocabulary.numbers.get(name, 0) for name in dataset.classes]

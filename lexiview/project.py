@@ -142,10 +142,10 @@ class Project:
 
     def photo(self, image: int, long_side: int | None = None) -> Pixels:
         long_side = checked("long_side", long_side, int | None)
-        return self._dataset.album.photo(self._image(image), long_side)
+        return self._dataset.album.photo(self.checked_image(image), long_side)
 
     def regions(self, image: int) -> Ints:
-        return self._dataset.album.regions(self._image(image))
+        return self._dataset.album.regions(self.checked_image(image))
 
     # Models and labels
 
@@ -172,7 +172,7 @@ class Project:
 
     def labels(self, image: int, **options: Any) -> PixelLabels:
         """Each pixel's word and object. `options` choose the model as in `export_set`."""
-        image = self._image(image)
+        image = self.checked_image(image)
         return self.final_labels(**options).finish(np.array([image])).segmentation(image).pixels()
 
     def final_labels(self, progress: Progress = silent, **options: Any) -> Labels:
@@ -202,7 +202,7 @@ class Project:
         progress: Progress = silent,
     ) -> Bools:
         """The object at the points, each (x, y, inside), or in (left, top, right, bottom)."""
-        image, album = self._image(image), self._dataset.album
+        image, album = self.checked_image(image), self._dataset.album
         if image not in self._embeddings:
             self._embeddings.put(image, outlines.embed(album, image, progress), 1)
         size = album.listing.size(image)
@@ -221,12 +221,12 @@ class Project:
         self.editor.apply("restore", lambda old: changes.restore(old, areas))
 
     def set_keywords(self, image: int, words: str | Iterable[str]) -> None:
-        keywords = {self._image(image): [words] if isinstance(words, str) else list(words)}
+        keywords = {self.checked_image(image): [words] if isinstance(words, str) else list(words)}
         self.editor.apply("keywords", lambda old: changes.set_keywords(old, keywords))
 
     def review(self, image: int, reviewed: bool = True, **options: Any) -> None:
         """Accept the image's `labels`, which it then keeps under any model."""
-        image = self._image(image)
+        image = self.checked_image(image)
         if not reviewed:
             self.editor.apply("review", lambda old: changes.unreview(old, image))
             return
@@ -234,7 +234,7 @@ class Project:
         self.editor.apply("review", lambda old: replace(labels, document=old).accepted(image))
 
     def exclude(self, image: int, excluded: bool = True) -> None:
-        images = [self._image(image)]
+        images, excluded = [self.checked_image(image)], checked("excluded", excluded, bool)
         self.editor.apply("exclusion", lambda old: changes.exclude(old, images, excluded))
 
     def add_words(self, *words: str) -> None:
@@ -255,7 +255,11 @@ class Project:
         ignored: bool | None = None,
         stuff: bool | None = None,
     ) -> None:
-        given = {"colour": colour, "ignored": ignored, "stuff": stuff}
+        given = {
+            "colour": checked("colour", colour, str | None),
+            "ignored": checked("ignored", ignored, bool | None),
+            "stuff": checked("stuff", stuff, bool | None),
+        }
         marks = {name: value for name, value in given.items() if value is not None}
         self.editor.apply("word", lambda old: changes.mark(old, [word], **marks))
 
@@ -266,7 +270,8 @@ class Project:
     def redo(self) -> str | None:
         return self.editor.redo()
 
-    def _image(self, image: int) -> int:
+    def checked_image(self, image: int) -> int:
+        """As a plain number from 0. A negative one counts from the end."""
         try:
             return range(len(self))[operator.index(image)]
         except (TypeError, IndexError):
@@ -275,7 +280,7 @@ class Project:
             ) from None
 
     def _area(self, image: int, mask: ArrayLike) -> dict[int, Runs]:
-        image, inside = self._image(image), np.asarray(mask)
+        image, inside = self.checked_image(image), np.asarray(mask)
         width, height = self._dataset.listing.size(image)
         if inside.shape != (height, width):
             raise LexiViewError(

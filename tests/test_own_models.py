@@ -91,6 +91,22 @@ def test_values_show_briefly_and_words_stay_text(farm):
     assert lexiview.overlay(farm, 0, 300, model="tm").size == (300, 200)
 
 
+def test_a_sweep_is_refused_without_test_images(striped):
+    for image in striped.test_rows:
+        striped.set_keywords(image, [])
+    with pytest.raises(lexiview.LexiViewError, match="no test image"):
+        lexiview.sweep(striped)
+
+
+def test_after_show_the_project_has_the_windows_edits(striped, monkeypatch):
+    def visit(path, *_):
+        lexiview.load(path).rename_word("fox", "wolf")
+
+    monkeypatch.setattr("lexiview.gui.start.visit", visit)
+    lexiview.show(striped)
+    assert "wolf" in striped.words
+
+
 def test_a_figure_has_the_asked_size_and_its_models_differ_in_grey(farm):
     figure = lexiview.figure(farm, "figure-4", width=3.3, font_size=7, title=False)
     assert (figure.get_figwidth(), figure.get_suptitle()) == (3.3, "")

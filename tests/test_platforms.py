@@ -102,6 +102,17 @@ def test_numpy_values_do_as_plain_ones(striped, tmp_path):
     assert striped.images.take([2, 0]).ids.tolist() == striped.images.ids[[2, 0]].tolist()
 
 
+def test_edits_take_numpy_booleans_and_refuse_other_types(striped):
+    striped.exclude(1, np.True_)
+    striped.set_word("fox", stuff=np.True_)
+    document = lexiview.load(striped.path).editor.document
+    assert document.of(1).excluded and len(document.vocabulary.stuff) == 1
+    with pytest.raises(LexiViewError, match="'colour' must be text"):
+        striped.set_word("fox", colour=(1, 2, 3))
+    with pytest.raises(LexiViewError, match="'word' must be text"):
+        striped.rename_word(3, "wolf")
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [("iterations", 2.5), ("alpha", "much"), ("threshold", None), ("keyword", 3), ("words", [1])],

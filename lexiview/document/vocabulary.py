@@ -89,7 +89,7 @@ class Vocabulary:
         return self.numbers.get(name) or next(named, None)
 
     def number(self, name: str) -> int:
-        if (number := self.find(normalise(name))) is None:
+        if (number := self.find(normalise(checked("word", name, str)))) is None:
             raise LexiViewError(f"There is no word “{name}”.")
         return number
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from lexiview.arguments import check_fields
 from lexiview.arrays import Floats, Ints
 from lexiview.errors import LexiViewError
 
@@ -115,6 +116,7 @@ class Layout:
     title: bool = True
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if not (4 <= self.font_size <= 40 and self.ems >= 18 and self.width <= 30):
             raise LexiViewError(
                 "A figure needs a font size from 4 to 40 points, and a width from a quarter of an "

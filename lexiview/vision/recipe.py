@@ -50,7 +50,7 @@ class Recipe:
             recipe = self._classic() if self.features == "classic" else self._learned()
         else:
             raise _unknown("features", self.features, FEATURES)
-        most = MAX_BLOBS // (len(recipe.descriptors or ()) if self.separate_codebooks else 1)
+        most = MAX_BLOBS // (len(recipe.descriptors or ()) if recipe.separate_codebooks else 1)
         if self.blobs is not None and not 1 <= self.blobs <= most:
             raise LexiViewError(f"The blob count must be from 1 to {most:,}, not {self.blobs}.")
         if not 0 < self.informative <= 1:

@@ -8,6 +8,7 @@ from lexiview.vision.recipe import REGIONS, Recipe, grid_shape
     ("recipe", "regions", "descriptors"),
     [
         (Recipe(), "patches", ()),
+        (Recipe("given", "mine", separate_codebooks=True), "mine", ()),
         (Recipe("classic"), "ncut", ("shape", "colour", "texture")),
         *[(Recipe("classic", name), name, ("colour", "texture")) for name in REGIONS[1:]],
         (Recipe("classic", "grid2x9", ("edge", "color", "edge")), "grid2x9", ("colour", "edge")),
