@@ -98,6 +98,15 @@ def test_a_sweep_is_refused_without_test_images(striped):
         lexiview.sweep(striped)
 
 
+def test_figures_are_refused_without_words(striped, tmp_path):
+    for word in striped.words:
+        striped.set_word(word, ignored=True)
+    with pytest.raises(lexiview.LexiViewError, match="has a keyword"):
+        lexiview.figures(striped, tmp_path / "out")
+    with pytest.raises(lexiview.LexiViewError, match="has a keyword"):
+        lexiview.figure(striped, "figure-1")
+
+
 def test_after_show_the_project_has_the_windows_edits(striped, monkeypatch):
     def visit(path, *_):
         lexiview.load(path).rename_word("fox", "wolf")

@@ -10,6 +10,7 @@ import numpy as np
 from lexiview.caching import cached_property
 from lexiview.document.document import Document
 from lexiview.document.vocabulary import Vocabulary
+from lexiview.errors import LexiViewError
 from lexiview.evaluation.confusion import Confusion
 from lexiview.evaluation.regions import REGION_METRICS
 from lexiview.export.destination import Draft, Report, check_destination, drafting
@@ -66,6 +67,8 @@ class Figures:
 
     def charts(self) -> Charts:
         dataset, progress, vocabulary = self.dataset, self.progress, self.vocabulary
+        if not dataset.words:
+            raise LexiViewError(f"{dataset.path}: no training image has a keyword to draw.")
         tm, _, rtm = trio = [
             Prediction.of(dataset, replace(self.settings, model=model), progress)
             for model in TRANSLATION_MODELS
