@@ -16,6 +16,8 @@ REGIONS = ("ncut", "grid", "grid35", "harris")
 DESCRIPTOR_WIDTHS = {"shape": 6, "colour": 12, "texture": 12, "edge": 9, "faces": 1}
 """How many features each classic descriptor has, in the order of their columns."""
 DESCRIPTORS = tuple(DESCRIPTOR_WIDTHS)
+GRID_BLOCKS = 24
+"""In the grid that names no number."""
 MAX_BLOCKS = 1024
 
 
@@ -102,7 +104,7 @@ def grid_shape(name: str) -> tuple[int, int]:
     match = re.fullmatch(r"grid(?:([0-9]{1,9})(?:x([0-9]{1,9}))?)?", name)
     if not match:
         raise _unknown("regions", name, (*REGIONS, "gridN (N blocks)", "gridRxC (R rows of C)"))
-    first = int(match[1] or 24)
+    first = int(match[1] or GRID_BLOCKS)
     blocks = first * int(match[2] or 1)
     if not 1 <= blocks <= MAX_BLOCKS:
         raise LexiViewError(f"{name}: a grid has from 1 to {MAX_BLOCKS:,} blocks.")

@@ -15,9 +15,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox()
         role = QDialogButtonBox.ButtonRole
-        self.buttons.addButton("Cancel" if accept else "Close", role.RejectRole).setAutoDefault(
-            False
-        )
+        leave = self.buttons.addButton("Cancel" if accept else "Close", role.RejectRole)
+        leave.setAutoDefault(False)
         if accept:
             self.go = self.buttons.addButton(accept, role.AcceptRole)
             self.go.setDefault(True)

@@ -21,6 +21,7 @@ from lexiview.gui.dialogs.labelling import threshold_box
 from lexiview.gui.widgets.controls import Choice, button, checkbox, label, row, set_role
 from lexiview.pipeline.labels import LabelOptions
 from lexiview.pipeline.runs import Run
+from lexiview.render.plots import TITLES
 
 ALIGNMENTS = {"train": "Training images", "all": "Every tagged image", "none": "No image"}
 
@@ -148,38 +149,18 @@ class ExportDialog(Dialog):
             self.reject()
             return
         for place, (name, run) in enumerate(self._runs.items()):
-            scores = "no test images"
-            if len(dataset.test_images):
-                evaluation = explorer.slow.get(run, run, partial(run.evaluate, dataset))
-                figures = evaluation.figures() if evaluation else {}
-                named = {"f1": "F1", "map": "mAP", "miou": "mIoU"}
-                if dataset.holdout.few_words:
-                    del named["f1"]
-                scores = (
-                    ", ".join(f"{named[k]} {figures[k]:.3f}" for k in named if k in figures)
-                    or "scoring…"
-                )
             which = "the best here" if name == "best" else "on screen"
-            self.model.setItemText(place, f"{run.caption([])} ({which}): {scores}")
-        if obstacle(self.format.value, dataset, self._runs[self.model.value].settings.model):
-            usable = [
-                n
-                for n, r in self._runs.items()
-                if not obstacle(self.format.value, dataset, r.settings.model)
-            ]
-            self.model.show_value(usable[0] if usable else self.model.value)
-        problem = obstacle(self.format.value, dataset, self._runs[self.model.value].settings.model)
-        if self.scope.value == "filter" and not len(self._images):
-            problem = "No image passes the current filter."
+            self.model.setItemText(place, f"{run.caption([])} ({which}): {self._scores(run)}")
+        usable = [name for name in self._runs if not self._obstacle(name)]
+        if usable and self.model.value not in usable:
+            self.model.show_value(usable[0])
+
         has_masks = FORMATS[self.format.value].needs_regions or self.format.value == "html"
-        picks = has_masks and self.subset.value == "some"
         self._rows.setRowVisible(self.run_lengths, self.format.value == "coco")
         self._rows.setRowVisible(self.subset, has_masks)
-        self._rows.setRowVisible(self.words, picks)
-        if picks and not self.words.chosen:
-            problem = "Choose at least one word."
-        if not self.folder.text().strip():
-            problem = "Choose a folder."
+        self._rows.setRowVisible(self.words, has_masks and self.subset.value == "some")
+
+        problem = self._problem()
         note = "Your corrections are applied, and reviewed images keep the labels that you saw."
         if not dataset.meta["split_given"]:
             note += (
@@ -190,3 +171,26 @@ class ExportDialog(Dialog):
         set_role(self.note, "bad" if problem else "muted")
         self.go.setEnabled(not problem)
         self.resize(self.width(), self.heightForWidth(self.width()))
+
+    def _scores(self, run: Run) -> str:
+        dataset = self._dataset
+        if not len(dataset.test_images):
+            return "no test images"
+        if not (evaluation := self._explorer.slow.get(run, run, partial(run.evaluate, dataset))):
+            return "scoring…"
+        figures = evaluation.figures()
+        keys = ("map", "miou") if dataset.holdout.few_words else ("f1", "map", "miou")
+        return ", ".join(f"{TITLES[key]} {figures[key]:.3f}" for key in keys if key in figures)
+
+    def _obstacle(self, run: str) -> str | None:
+        return obstacle(self.format.value, self._dataset, self._runs[run].settings.model)
+
+    def _problem(self) -> str | None:
+        """What keeps the export from starting."""
+        if not self.folder.text().strip():
+            return "Choose a folder."
+        if self._rows.isRowVisible(self.words) and not self.words.chosen:
+            return "Choose at least one word."
+        if self.scope.value == "filter" and not len(self._images):
+            return "No image passes the current filter."
+        return self._obstacle(self.model.value)

@@ -16,10 +16,10 @@ from lexiview.naming import amount
 from lexiview.pipeline.build import Build
 from lexiview.progress import duration
 from lexiview.store.analyses import analysis_name
-from lexiview.vision.recipe import DESCRIPTORS, Recipe
+from lexiview.vision.recipe import DESCRIPTORS, GRID_BLOCKS, MAX_BLOCKS, Recipe
 
 _FEATURES = {
-    "dinov2": "DINOv2: the best labels (one download of 90 MB)",
+    "dinov2": "DINOv2: the best labels (one download of 88 MB)",
     "classic": "Classic: colour and texture, as in the papers",
 }
 _REGIONS = {"ncut": "Normalized cuts", "grid": "Grid", "harris": "Patches at Harris corners"}
@@ -38,29 +38,15 @@ class ImportDialog(Dialog):
         super().__init__(parent, "Build a project", "Build")
         self._existing = existing
         self.preview, corpus = preview, preview.build.corpus
-        count, tests = len(corpus.entries), preview.test_count
-        facts = [f"{count:,} images, read as a {corpus.format}.", *corpus.notes]
-        if corpus.split_given:
-            facts.append(f"{count - tests:,} are for training and {tests:,} for testing, as given.")
-        if corpus.outside:
-            facts.append(f"Outside the source's folder: {amount(corpus.outside, 'photo')}.")
-        leading = ", ".join(f"{word} ({n:,})" for word, n in preview.frequency.most_common(8))
-        if not leading:
-            facts.append("They have no keywords yet. You will tag them by the group.")
-        else:
-            facts.append(f"{len(preview.frequency):,} words, led by {leading}.")
-            facts += [f"{preview.untagged_count:,} have no keywords."] * bool(
-                preview.untagged_count
-            )
         self.words = QLineEdit()
         self.words.setPlaceholderText(
             "What to label, such as: cow, sheep, grass. You can add more later"
         )
-        self.words.setVisible(not leading)
+        self.words.setVisible(not preview.frequency)
         self.reread = button("Read it another way…", self.reject)
         self.reread.clicked.connect(lambda: reread())
         self.reread.setAutoDefault(False)
-        self.summary = label("\n".join(facts), wrap=True)
+        self.summary = label("\n".join(_facts(preview)), wrap=True)
         self.skipped = skipped_list(corpus.skipped)
         self.skipped.setMaximumHeight(90)
         left_out = (
@@ -71,7 +57,10 @@ class ImportDialog(Dialog):
 
         self.features = Choice(_FEATURES, lambda _: self._update(), "Features")
         self.regions = Choice(_REGIONS, lambda _: self._regions_chosen(), "Regions")
-        self.blocks, self.blobs = self._number(1, 1024, 24), self._number(0, MAX_BLOBS, 0)
+        self.blocks, self.blobs = (
+            self._number(1, MAX_BLOCKS, GRID_BLOCKS),
+            self._number(0, MAX_BLOBS, 0),
+        )
         self.kept, self.seed = self._number(1, 100, 100), self._number(0, 2**31 - 1, 0)
         self.blocks.setSuffix(" blocks")
         self.blobs.setSpecialValueText("Chosen for the corpus")
@@ -142,7 +131,7 @@ class ImportDialog(Dialog):
             descriptors = tuple(name for name, box in self.descriptors.items() if box.isChecked())
             if not descriptors:
                 raise LexiViewError("Tick at least one way to describe the regions.")
-            regions += str(blocks) if regions == "grid" and blocks != 24 else ""
+            regions += str(blocks) if regions == "grid" and blocks != GRID_BLOCKS else ""
             recipe = replace(
                 recipe,
                 regions=regions,
@@ -177,3 +166,20 @@ class ImportDialog(Dialog):
         self.estimate.setText(text)
         set_role(self.estimate, "muted" if usable else "bad")
         self.go.setEnabled(usable)
+
+
+def _facts(preview: Preview) -> list[str]:
+    corpus, frequency = preview.build.corpus, preview.frequency
+    count, tests = len(corpus.entries), preview.test_count
+    facts = [f"{amount(count, 'image')}. Format: {corpus.format}.", *corpus.notes]
+    if corpus.split_given:
+        facts.append(f"{count - tests:,} for training and {tests:,} for testing, as given.")
+    if corpus.outside:
+        facts.append(f"Outside the source's folder: {amount(corpus.outside, 'photo')}.")
+    if not frequency:
+        return [*facts, "They have no keywords yet. You will tag them by the group."]
+    leading = ", ".join(f"{word} ({n:,})" for word, n in frequency.most_common(8))
+    facts.append(f"{amount(len(frequency), 'word')}, led by {leading}.")
+    if preview.untagged_count:
+        facts.append(f"Without keywords: {amount(preview.untagged_count, 'image')}.")
+    return facts
