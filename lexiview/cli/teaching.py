@@ -19,12 +19,12 @@ _SANDBOX = {
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is there.")]
 
 
-class Film(StrEnum):
+class Animation(StrEnum):
     alpha = "alpha"
     em = "em"
 
 
-class Model(StrEnum):
+class TranslationModel(StrEnum):
     tm = "tm"
     ntm = "ntm"
     rtm = "rtm"
@@ -48,11 +48,11 @@ def sandbox(
 @taking(_SANDBOX)
 def animate(
     out: Annotated[Path, Argument(metavar="OUT", help="A .gif, or a folder for numbered frames.")],
-    of: Annotated[Film, Option(help="An α drag, or an EM replay.")] = Film.alpha,
+    of: Annotated[Animation, Option(help="An α drag, or an EM replay.")] = Animation.alpha,
     project: Annotated[
         Path | None, Option(metavar="FILE", help="In place of generated pictures.")
     ] = None,
-    model: Annotated[Model, Option(help="For an EM replay.")] = Model.rtm,
+    model: Annotated[TranslationModel, Option(help="For an EM replay.")] = TranslationModel.rtm,
     alpha: Annotated[float | None, Option(metavar="A", help="Default: the corpus's.")] = None,
     iterations: Annotated[int, Option(metavar="N", help="Of EM.")] = 100,
     width: Annotated[int, Option(metavar="PIXELS")] = 1280,
@@ -77,7 +77,7 @@ def animate(
     study = corpora.chosen(state)
     alpha = resolve(Settings("rtm", alpha, iterations), study.training).alpha or 0
     state = state.having(strength=alpha / study.default_alpha, model=model.value)
-    control = ALPHA if of is Film.alpha else ITERATIONS
+    control = ALPHA if of is Animation.alpha else ITERATIONS
     with reporting() as progress:
         stops = save_animation(out, FILMED, state, control, corpora, width, overwrite, progress)
     print(f"Wrote the {control.film}, in {stops} stops, to {out}")

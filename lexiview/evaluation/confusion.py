@@ -26,8 +26,8 @@ class Confusion:
         self.scores, self.truth = scores, scores.truth
         self.labels = (*scores.words, NO_WORD)
         self._images, self._regions, self._classes, self._pixels = self.truth.cells
-        self._wrong = scores.said != self.truth.answers(scores.words)[self._classes]
-        self._pairs = self._classes * len(self.labels) + scores.said % len(self.labels)
+        self._wrong = scores.predicted != self.truth.answers(scores.words)[self._classes]
+        self._pairs = self._classes * len(self.labels) + scores.predicted % len(self.labels)
         self.class_pixels = np.bincount(self._classes, self._pixels, len(self.truth.classes))
 
     @cached_property
@@ -65,7 +65,7 @@ class Confusion:
         row_of, column_of = np.full(len(classes), -1), np.full(len(self.labels), -1)
         row_of[rows], column_of[columns] = range(len(rows)), range(len(columns))
         cells = np.zeros((len(rows) + 1, len(columns) + 1))
-        np.add.at(cells, (row_of[self._classes], column_of[self.scores.said]), self._pixels)
+        np.add.at(cells, (row_of[self._classes], column_of[self.scores.predicted]), self._pixels)
         shares = cells[:-1, :-1] / self.class_pixels[rows, None]
         return [classes[c] for c in rows], [self.labels[word] for word in columns], shares
 

@@ -60,7 +60,7 @@ class Truth:
 
 @dataclass(frozen=True, eq=False)
 class RegionMetrics:
-    said: Ints = field(repr=False)
+    predicted: Ints = field(repr=False)
     """The word id, or UNLABELLED, in each of the truth's cells."""
     words: Sequence[str] = field(repr=False)
     truth: Truth = field(repr=False)
@@ -68,9 +68,9 @@ class RegionMetrics:
     def tallies(self, by_image: bool = False) -> Floats:
         """(images or 1, 3, classes): pixels that are right, true, and wrongly given the class."""
         image, _, kind, pixels = self.truth.cells
-        answers, said = self.truth.answers(self.words), self.said
+        answers, predicted = self.truth.answers(self.words), self.predicted
         count, width = len(self.truth.uncovered) if by_image else 1, len(answers)
-        right = pixels * (said == answers[kind])
+        right = pixels * (predicted == answers[kind])
         # Words that are no class go to one spare column, and unlabelled pixels to another.
         class_of = np.full(len(self.words) + 1, width)
         class_of[answers] = np.arange(width)
@@ -78,7 +78,11 @@ class RegionMetrics:
         first = image * (width + 2) if by_image else 0
         sums = [
             np.bincount(first + column, weights, count * (width + 2)).reshape(count, -1)
-            for column, weights in ((kind, right), (kind, pixels), (class_of[said], pixels - right))
+            for column, weights in (
+                (kind, right),
+                (kind, pixels),
+                (class_of[predicted], pixels - right),
+            )
         ]
         sums[2][:, np.flatnonzero(answers < 0)] = sums[2][:, -1:]
         return np.stack(sums, axis=1, dtype=float)[..., :width]
@@ -98,10 +102,6 @@ class RegionMetrics:
     @property
     def class_accuracy(self) -> float:
         return self.figures["class_accuracy"]
-
-    @property
-    def miou(self) -> float:
-        return self.figures["miou"]
 
     @cached_property
     def iou(self) -> dict[str, float]:

@@ -143,9 +143,8 @@ def anchors(regions: Ints, tints: Tints) -> list[Anchor]:
             off_centre = np.hypot(y - y.mean(), x - x.mean())
             order = np.argsort(0.05 * off_centre - depth[y, x], kind="stable")
             order = order[:: max(1, len(order) // _ANCHORS)]
-            points = (np.stack([columns[x[order]], rows[y[order]]], axis=1) + 0.5) / regions.shape[
-                ::-1
-            ]
+            centres = np.stack([columns[x[order]], rows[y[order]]], axis=1) + 0.5
+            points = centres / regions.shape[::-1]
             found.append((sizes[patch], Anchor(int(small[y[order[0]], x[order[0]]]), points)))
     return [anchor for _, anchor in sorted(found, key=lambda item: -item[0])]
 

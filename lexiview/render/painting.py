@@ -22,9 +22,7 @@ _FREETYPE = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Tag:
-    """A label in its place."""
-
+class PlacedLabel:
     text: str
     colour: str
     box: Box
@@ -40,12 +38,12 @@ def type_size(regions: Ints) -> int:
     return max(14, round(max(regions.shape) / 44))
 
 
-def tags(regions: Ints, tints: Tints) -> list[Tag]:
+def placed_labels(regions: Ints, tints: Tints) -> list[PlacedLabel]:
     found = [anchor for anchor in anchors(regions, tints) if tints.texts[anchor.region]]
     sizes = [_lettering(tints.texts[anchor.region], type_size(regions)).size for anchor in found]
     whole = 0, 0, regions.shape[1], regions.shape[0]
     return [
-        Tag(tints.texts[anchor.region], hex_colour(tints.colours[anchor.region]), box)
+        PlacedLabel(tints.texts[anchor.region], hex_colour(tints.colours[anchor.region]), box)
         for anchor, box in place_labels(found, sizes, whole, whole)
     ]
 
@@ -54,11 +52,11 @@ def labelled(pixels: Pixels, regions: Ints, tints: Tints, fill: float) -> Pixels
     """(height, width, 3), from a photo and a region map of the same size."""
     picture, size = Image.fromarray(tinted(pixels, regions, tints, fill)), type_size(regions)
     draw = ImageDraw.Draw(picture)
-    for tag in tags(regions, tints):
-        left, top, width, height = map(round, tag.box)
+    for label in placed_labels(regions, tints):
+        left, top, width, height = map(round, label.box)
         corners = left, top, left + width - 1, top + height - 1
-        draw.rounded_rectangle(corners, size // 4, PLATE, tag.colour, max(1, round(size / 10)))
-        draw.bitmap((left, top), _lettering(tag.text, size), INK)
+        draw.rounded_rectangle(corners, size // 4, PLATE, label.colour, max(1, round(size / 10)))
+        draw.bitmap((left, top), _lettering(label.text, size), INK)
     return np.asarray(picture)
 
 

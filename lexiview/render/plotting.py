@@ -79,9 +79,8 @@ def _plot(figure: Figure, plot: Plot, layout: Layout) -> tuple[list[Any], float]
     """
     height = 13 + layout.ems / 5
     if plot.categories is None or len(plot.categories) <= layout.ems - 4:
-        return _draw(figure.add_subplot(), plot, len(plot.x), layout), height + 2 * bool(
-            plot.categories
-        )
+        handles = _draw(figure.add_subplot(), plot, len(plot.x), layout)
+        return handles, height + 2 * bool(plot.categories)
     head, count = int(layout.ems / 2.9), len(plot.series)
     top, rest = figure.subfigures(2, 1, False, height_ratios=(16, 5 + 4.8 * count)).flat
     handles = _draw(axes := top.add_subplot(), plot, head, layout)

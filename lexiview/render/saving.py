@@ -78,13 +78,13 @@ def _overlay_figure(pixels: Pixels, regions: Ints, tints: Tints, fill: float) ->
     axes.set_axis_off()
     picture = painting.tinted(pixels, regions, tints, fill)
     axes.imshow(picture, extent=(0, width, height, 0), interpolation="none")
-    for tag in painting.tags(regions, tints):
-        left, top, wide, high = tag.box
+    for label in painting.placed_labels(regions, tints):
+        left, top, wide, high = label.box
         shape = f"round,pad=0,rounding_size={size / 4}"
-        plate = FancyBboxPatch((left, top), wide, high, shape, fc=PLATE, ec=tag.colour)
+        plate = FancyBboxPatch((left, top), wide, high, shape, fc=PLATE, ec=label.colour)
         axes.add_patch(plate).set_linewidth(points / 10)
         centre = left + wide / 2, top + high / 2
-        axes.text(*centre, tag.text, color=INK, size=points, ha="center", va="center")
+        axes.text(*centre, label.text, color=INK, size=points, ha="center", va="center")
     return figure
 
 

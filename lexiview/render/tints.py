@@ -93,9 +93,8 @@ def _tiles(count: int, size: tuple[int, int]) -> Ints:
     for region in range(count):
         row, column = divmod(region, columns)
         top, bottom = round(row * height + gap), round((row + 1) * height - gap)
-        regions[top:bottom, round(column * width + gap) : round((column + 1) * width - gap)] = (
-            region
-        )
+        left, right = round(column * width + gap), round((column + 1) * width - gap)
+        regions[top:bottom, left:right] = region
     return regions
 
 

@@ -1,4 +1,4 @@
-"""The project file: one SQLite database. docs/formats.md describes its tables."""
+"""The project file: one SQLite database. docs/projects.md describes its tables."""
 
 import io
 import json

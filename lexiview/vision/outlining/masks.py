@@ -8,6 +8,10 @@ from scipy import ndimage
 
 from lexiview.arrays import Bools, Floats
 
+_SPECK_CELLS, _SPECK_SHARE = 32, 0.01
+_CATMULL_ROM = np.array([[-1, 3, -3, 1], [2, -5, 4, -1], [-1, 0, 1, 0], [0, 2, 0, 0]]) / 2
+"""From (t³, t², t, 1) to the weights of four rows, at t of the way from the second to the third."""
+
 
 @dataclass(frozen=True, eq=False)
 class Outline:
@@ -50,8 +54,3 @@ def despeckled(logits: Floats) -> Floats:
         specks = np.bincount(pieces.ravel()) < least
         logits[specks[pieces] & (pieces > 0)] *= -1
     return logits
-
-
-_SPECK_CELLS, _SPECK_SHARE = 32, 0.01
-_CATMULL_ROM = np.array([[-1, 3, -3, 1], [2, -5, 4, -1], [-1, 0, 1, 0], [0, 2, 0, 0]]) / 2
-"""From (t³, t², t, 1) to the weights of four rows, at t of the way from the second to the third."""
