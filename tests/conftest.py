@@ -14,9 +14,17 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_user_folder(tmp_path_factory):
+    """Keeps the fixtures that outlive a test out of the real user's data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def user_folder(tmp_path_factory, monkeypatch):
-    """Keeps every test out of the real user's data folder."""
+    """An empty one for each test."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("LEXIVIEW_HOME", str(folder))
     return folder
@@ -55,10 +63,8 @@ def sample():
 @pytest.fixture(scope="session")
 def corel_blobs(corpora, tmp_path_factory):
     folder = corpora / "corel5k-blobs"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
-        return lexiview.build(
-            folder / "Corel5k-train-sparse.arff",
-            tmp_path_factory.mktemp("corel") / "corel5k.lexiview",
-            test=folder / "Corel5k-test-sparse.arff",
-        )
+    return lexiview.build(
+        folder / "Corel5k-train-sparse.arff",
+        tmp_path_factory.mktemp("corel") / "corel5k.lexiview",
+        test=folder / "Corel5k-test-sparse.arff",
+    )

@@ -42,10 +42,8 @@ def source(tmp_path):
 @pytest.fixture(scope="session")
 def project(tmp_path_factory):
     folder = make_source(tmp_path_factory.mktemp("colours"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
-        recipe = {"features": "classic", "regions": "grid", "blobs": 8}
-        return lexiview.build(folder, folder / "colours.lexiview", **recipe)
+    recipe = {"features": "classic", "regions": "grid", "blobs": 8}
+    return lexiview.build(folder, folder / "colours.lexiview", **recipe)
 
 
 @pytest.fixture

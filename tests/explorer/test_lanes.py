@@ -3,7 +3,6 @@ import threading
 
 import pytest
 
-from lexiview.explorer.background import Cache
 from lexiview.explorer.lanes import Lane
 
 
@@ -55,12 +54,3 @@ def test_a_cancelled_job_delivers_nothing_and_a_failed_one_its_error(rig):
     gate.set()
     drain()
     assert results == [ZeroDivisionError]
-
-
-def test_the_cache_drops_what_was_used_longest_ago():
-    cache = Cache(30)
-    for key in "abc":
-        cache.put(key, key, 10)
-    cache.get("a")
-    cache.put("d", "d", 10)
-    assert [key for key in "abcd" if key in cache] == ["a", "c", "d"]

@@ -163,9 +163,7 @@ def scenes():
 @pytest.fixture(scope="session")
 def project(scenes, tmp_path_factory):
     """Shared between tests, and so never changed by one."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
-        return scenes.build(tmp_path_factory.mktemp("scenes"))
+    return scenes.build(tmp_path_factory.mktemp("scenes"))
 
 
 @pytest.fixture

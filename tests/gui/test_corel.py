@@ -7,10 +7,8 @@ from tests.gui.user import pixels
 
 
 @pytest.fixture(scope="module")
-def corel_photos(corpora, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
-        return lexiview.build(corpora / "corel5k-photos", features="classic", regions="grid")
+def corel_photos(corpora):
+    return lexiview.build(corpora / "corel5k-photos", features="classic", regions="grid")
 
 
 def test_rtm_on_grid_regions(corel_photos):

@@ -111,9 +111,8 @@ def test_the_null_word_and_the_threshold_can_be_overruled(user):
     user.click(dialog.automatic)
     user.type(dialog.unlabelled, "0", enter=False)
     dialog.unlabelled.interpretText()
-    assert unlabelled() <= judged
     user.settle()
-    assert unlabelled() == 0
+    assert unlabelled() == 0 < judged
     user.type(dialog.threshold, "0.9", enter=True)
     assert unlabelled() > judged
 

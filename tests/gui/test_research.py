@@ -20,10 +20,8 @@ TEMPERED = Path(__file__).parents[2] / "examples" / "tempered.py"
 
 
 @pytest.fixture(scope="module")
-def msrc(corpora, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LEXIVIEW_HOME", str(tmp_path_factory.mktemp("home")))
-        return lexiview.build(corpora / "msrc", features="classic", regions="grid")
+def msrc(corpora):
+    return lexiview.build(corpora / "msrc", features="classic", regions="grid")
 
 
 @pytest.mark.parametrize("corpus", ["farm", "msrc"])

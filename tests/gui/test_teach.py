@@ -105,5 +105,5 @@ def test_a_drag_is_saved_and_the_sandbox_opens_as_a_project(
     assert len(user.explorer.dataset) == 62 and "generated" in user.window.windowTitle()
     user.click_region()
     for title, view in user.workspace.views.items():
-        assert not view.applies() or pixels(user.view(title)).std() > 0
+        assert not view.applies() or pixels(user.view(title)).std() > 10, title
     assert user.message == ""

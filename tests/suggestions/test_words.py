@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiview.suggestions.words import invisible_words, words_to_merge
@@ -52,7 +52,6 @@ def test_things_digits_and_class_codes_count_as_visible():
     assert invisible_words(words.split("; ")) == {}
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.dictionaries(st.text("aesyi -_'é1\n", max_size=4) | st.text(), st.integers(0, 3)))
 def test_any_vocabulary_gives_merges_without_chains(counts):
     merges = words_to_merge(counts)

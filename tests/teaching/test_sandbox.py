@@ -48,7 +48,7 @@ def test_a_bad_setting_is_refused_by_name(tmp_path, setting):
 
 def test_the_project_is_ordinary_says_it_is_generated_and_scores_as_in_memory(tmp_path, capsys):
     path, sandbox = tmp_path / "s.lexiview", Sandbox(7, pictures=60, muddle=0.3)
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         main(["sandbox", "-o", str(path), "--seed", "7", "--pictures", "60", "--muddle", "0.3"])
     assert "generated: seed 7, pictures 60" in capsys.readouterr().err
     project = lexiview.load(path)

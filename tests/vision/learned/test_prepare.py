@@ -1,13 +1,16 @@
 import threading
 
 import huggingface_hub
+import numpy as np
 import pytest
 
 from lexiview.errors import Cancelled, LexiViewError
 from lexiview.progress import silent
+from lexiview.vision import analyse
 from lexiview.vision.learned.describe import prepare
 from lexiview.vision.learned.network import WEIGHTS
 from lexiview.vision.networks import network, weights
+from lexiview.vision.recipe import Recipe
 
 
 @pytest.fixture
@@ -69,6 +72,12 @@ def test_missing_and_wrong_weights_are_named(cache, tmp_path, monkeypatch):
     (tmp_path / weights.FILE).write_bytes(b"something else")
     with pytest.raises(LexiViewError, match=r"model\.safetensors: this is not"):
         prepare(None, silent)
+
+
+def test_a_clusters_worker_takes_the_weights_that_the_build_names(cache, tmp_path):
+    (tmp_path / weights.FILE).write_bytes(b"something else")
+    with pytest.raises(LexiViewError, match=r"model\.safetensors: this is not"):
+        analyse.describe(np.zeros((8, 8, 3), np.uint8), Recipe(), tmp_path)
 
 
 def test_a_stalled_download_shows_its_progress_and_can_be_cancelled(cache, monkeypatch):
