@@ -61,18 +61,23 @@ def correct_blob(
 
 def toggle_reviewed(explorer: Explorer) -> None:
     """A reviewed image keeps the labels that were seen, whatever model is shown or exported."""
-    image, labels = explorer.selection.image, explorer.shown.labels
+    image = explorer.selection.image
     if explorer.document.of(image).reviewed:
         explorer.edit("review mark", lambda document: changes.unreview(document, image))
     else:
-        explorer.edit("review", lambda document: replace(labels, document=document).accepted(image))
+        _review(explorer, image)
+
+
+def _review(explorer: Explorer, image: int) -> None:
+    labels = explorer.shown.labels
+    explorer.edit("review", lambda document: replace(labels, document=document).accepted(image))
 
 
 def accept(explorer: Explorer, image: int) -> None:
     """Review the image as it is shown, and go on to the next that is not."""
-    labels, following = explorer.shown.labels, next_unreviewed(explorer)
+    following = next_unreviewed(explorer)
     if not explorer.document.of(image).excluded:
-        explorer.edit("review", lambda document: replace(labels, document=document).accepted(image))
+        _review(explorer, image)
     if following is not None and explorer.selection.image == image:
         explorer.select_image(following)
 
@@ -80,8 +85,8 @@ def accept(explorer: Explorer, image: int) -> None:
 def next_unreviewed(explorer: Explorer) -> int | None:
     """After the selected image, going round."""
     images, document = explorer.shown.images, explorer.document
-    here = np.flatnonzero(images == explorer.selection.image)
-    ahead = np.roll(images, -here[0])[1:] if len(here) else np.roll(images, -explorer.last_place)
+    here = explorer.shown.place_of(explorer.selection.image)
+    ahead = np.roll(images, -explorer.last_place) if here is None else np.roll(images, -here)[1:]
     due = ahead[~document.where("reviewed")[ahead]]
     return int(due[0]) if len(due) else None
 

@@ -7,8 +7,6 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
@@ -341,9 +339,8 @@ class Explorer:
 
     def _show(self, result: tuple[Predictions, Frame]) -> None:
         predictions, frame = result
-        if self.frame:
-            places = np.flatnonzero(self.frame.images == self.selection.image)
-            self.last_place = int(places[0]) if len(places) else self.last_place
+        if self.frame and (place := self.frame.place_of(self.selection.image)) is not None:
+            self.last_place = place
         if predictions is not self.predictions:
             self.predictions = predictions
             self._idling.cancel()

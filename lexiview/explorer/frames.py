@@ -57,7 +57,7 @@ def _early(
         or predictions.ready(settings)
     ):
         return None
-    place = int(np.argmax(np.append(last.images == choices.selection.image, True)))
+    place = last.place_of(choices.selection.image) or 0
     nearby = last.images[max(place - _NEARBY, 0) : place + _NEARBY]
     labels = Labels(predictions.fitted(settings, progress), document, choices.options)
     labels.prepare(np.union1d(nearby, [choices.selection.image]), progress)

@@ -10,9 +10,9 @@ from lexiview.explorer.explorer import Explorer
 def step_image(explorer: Explorer, step: int) -> None:
     images = explorer.shown.images
     if len(images):
-        here = np.flatnonzero(images == explorer.selection.image)
+        here = explorer.shown.place_of(explorer.selection.image)
         # An image that has left the filter, as by being reviewed, has given its place to the next.
-        place = here[0] + step if len(here) else explorer.last_place + min(step, 0)
+        place = explorer.last_place + min(step, 0) if here is None else here + step
         explorer.select_image(int(images[np.clip(place, 0, len(images) - 1)]))
 
 

@@ -20,12 +20,6 @@ class Opened:
     @classmethod
     def of(cls, path: Path, analysis: str | None = None) -> "Opened":
         dataset, document, status = read_project(open_file(path), analysis)
-        dataset = prepared(dataset.on(analysis or dataset.meta["shown"]))
+        dataset = dataset.on(analysis or dataset.meta["shown"]).prepared()
         editor = Editor(dataset.album, document, status)
         return cls(dataset, editor, recall(dataset), bool(missing_photos(dataset)))
-
-
-def prepared(dataset: Dataset) -> Dataset:
-    """With the parts that views read already computed, since a large corpus's take a while."""
-    _ = dataset.training.frequency, dataset.holdout, dataset.images.owners
-    return dataset

@@ -28,8 +28,7 @@ class Predictions:
         """For this document. Models that learn from keywords alone outlast a correction."""
         if (dataset := self.dataset.having(document)) is self.dataset:
             return self
-        _ = dataset.training.frequency, dataset.holdout, dataset.images.owners
-        new = Predictions(dataset)
+        new = Predictions(dataset.prepared())
         if dataset.tagging == self.dataset.tagging:
             new._cache = self._cache
         return new

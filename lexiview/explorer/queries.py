@@ -10,10 +10,8 @@ from lexiview.arrays import Floats, Ints
 from lexiview.evaluation import sweeps
 from lexiview.evaluation.holdout import Evaluation
 from lexiview.explorer.explorer import Explorer
-from lexiview.models.catalogue import TRANSLATION_MODELS, base_name
 from lexiview.models.interface import UNLABELLED
 from lexiview.models.translation import expected_counts
-from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Course, Sweep
 from lexiview.pipeline.runs import Run
 from lexiview.progress import Progress
@@ -64,10 +62,6 @@ def course(explorer: Explorer, run: Run | None = None) -> Course | None:
     return explorer.slow.get(slot, ("course", run), partial(run.course, explorer.dataset))
 
 
-def follows_em(prediction: Prediction) -> bool:
-    return base_name(prediction.settings.model) in TRANSLATION_MODELS
-
-
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """Where one cell of the table gets its expected count."""
@@ -116,7 +110,9 @@ def supporters(explorer: Explorer, region: int) -> list["Support"] | None:
     def work(progress: Progress) -> list["Support"]:
         photo, place = dataset.images.take(np.array([image])), region - dataset.span(image).start
         found = continuous.support(model, dataset.training, dataset.examples, photo, place, word)
-        return [replace(s, image=int((dataset.images.ids == s.image).argmax())) for s in found]
+        # Copies of a photo share their features, and only the one that teaches is support.
+        ids = np.where(dataset.teaches, dataset.images.ids, -1)
+        return [replace(one, image=int((ids == one.image).argmax())) for one in found]
 
     return explorer.quick.get("support", ("support", model, region, word), work)
 

@@ -71,6 +71,11 @@ class Frame:
     def dataset(self) -> Dataset:
         return self.labels.dataset
 
+    def place_of(self, image: int) -> int | None:
+        """Among `images`, if it passes the filter."""
+        places = np.flatnonzero(self.images == image)
+        return int(places[0]) if len(places) else None
+
     def having(self, document: Document) -> "Frame":
         same = document is self.labels.document
         return self if same else replace(self, labels=replace(self.labels, document=document))

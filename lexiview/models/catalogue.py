@@ -94,6 +94,10 @@ def base_name(name: str) -> str:
     return name.partition("+")[0]
 
 
+def follows_em(settings: Settings) -> bool:
+    return base_name(settings.model) in TRANSLATION_MODELS
+
+
 def kind_of(name: str) -> Kind:
     """What a name such as `rtm` or `tm+cooc` stands for."""
     base, plus, modifier = name.partition("+")

@@ -1,25 +1,23 @@
 """Making a project from a corpus, or bringing one up to date."""
 
-import sqlite3
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lexiview.arrays import Ints
-from lexiview.document.document import Edits
 from lexiview.document.entries import Corpus, Entry, Skipped
-from lexiview.document.vocabulary import Vocabulary, checked_name
+from lexiview.document.vocabulary import checked_name
 from lexiview.errors import LexiViewError, MissingWeights, NothingReadable, WouldLoseCorrections
-from lexiview.files import free_path, reported
+from lexiview.files import reported
 from lexiview.naming import amount, unique
 from lexiview.photos.fingerprints import blob_digest
 from lexiview.pipeline import assembly, identity
 from lexiview.pipeline.given import Given
 from lexiview.pipeline.instalments import instalment
+from lexiview.pipeline.publishing import After, Before, publish, set_aside
 from lexiview.pipeline.staging import ANALYSING, Stager
 from lexiview.progress import Progress, silent
 from lexiview.sources.names import some_of
@@ -27,56 +25,15 @@ from lexiview.store import work
 from lexiview.store.analyses import (
     Analysis,
     analysis_name,
-    analysis_names,
-    read_analysis,
-    write_analyses,
 )
-from lexiview.store.database import ProjectFile, read_meta, write_meta
-from lexiview.store.descriptions import forget_unused, read_fingerprints, write_fingerprints
-from lexiview.store.fits import forget_fits
-from lexiview.store.images import Record, read_records, write_records
+from lexiview.store.database import ProjectFile, write_meta
+from lexiview.store.descriptions import read_fingerprints, write_fingerprints
+from lexiview.store.images import Record
 from lexiview.store.lock import claim
 from lexiview.store.migration import open_file
 from lexiview.vision import analyse
 from lexiview.vision.recipe import Recipe
 from lexiview.workers import workers
-
-
-@dataclass(frozen=True)
-class _Before:
-    """The project as the build found it."""
-
-    meta: Mapping[str, Any]
-    records: Sequence[Record]
-    analyses: Mapping[str, Analysis]
-    edits: Mapping[int, Edits]
-    vocabulary: Vocabulary
-
-    @classmethod
-    def of(cls, file: ProjectFile) -> "_Before":
-        with file.connect(create=file.stand_in is not None) as database:
-            return cls(
-                read_meta(database),
-                read_records(database, file),
-                {name: read_analysis(database, name) for name in analysis_names(database)},
-                work.read_edits(database),
-                work.read_vocabulary(database),
-            )
-
-    @property
-    def pending(self) -> int:
-        return int(self.meta.get("pending", 0))
-
-
-@dataclass
-class _After:
-    records: list[Record] = field(default_factory=list)
-    analyses: list[Analysis] = field(default_factory=list)
-    """The current one first."""
-    skipped: list[Skipped] = field(default_factory=list)
-    fingerprint_side: int | None = None
-    pending: int = 0
-    """The source's photos that are left for a later instalment."""
 
 
 @dataclass(frozen=True)
@@ -132,23 +89,22 @@ class Build:
             # A first build works under another name, so that a project file is always a whole one.
             first = self.afresh or not path.exists()
             file = ProjectFile(path, path.with_name(f"{path.name}.partial") if first else None)
-            before = _Before.of(file)
+            before = Before.of(file)
             photos = self.corpus.blob_count is None
             if self.given and not photos:
                 raise LexiViewError(f"{self.corpus.name}: it has no photos to give regions to.")
             after = self._instalment(file, before, progress) if photos else self._of_blobs(before)
             progress("Saving", 0, 0)
-            with file.connect(write=True) as database:
-                self._publish(database, file, before, after, words)
+            self._publish(file, before, after, words)
             if file.stand_in:
                 with reported(path):
-                    _set_aside(path)
+                    set_aside(path)
                     file.stand_in.replace(path)
         finally:
             if lock:
                 lock.release()
 
-    def _of_blobs(self, before: _Before) -> _After:
+    def _of_blobs(self, before: Before) -> After:
         entries, count = self.corpus.entries, self.corpus.blob_count or 0
         records = [
             Record(0, blob_digest(entry.blobs or ()), (len(entry.blobs or ()) or 1, 1), entry)
@@ -157,9 +113,9 @@ class Build:
         records = self._identified(records, before)
         if not any(record.entry.keywords for record in records if record.entry.split == "train"):
             raise LexiViewError(f"{self.corpus.name}: no training image has a keyword.")
-        return _After(records, [assembly.of_blobs(entries, count)], [*self.corpus.skipped])
+        return After(records, [], [assembly.of_blobs(entries, count)], [*self.corpus.skipped])
 
-    def _instalment(self, file: ProjectFile, before: _Before, progress: Progress) -> _After:
+    def _instalment(self, file: ProjectFile, before: Before, progress: Progress) -> After:
         entries = whole = self.corpus.entries
         if self.size:
             entries = instalment(whole, {r.entry.name for r in before.records}, self.size)
@@ -175,7 +131,7 @@ class Build:
         part = replace(self, corpus=replace(self.corpus, entries=entries), discard_corrections=True)
         return replace(part._of_photos(file, before, of_whole), pending=pending)
 
-    def _of_photos(self, file: ProjectFile, before: _Before, progress: Progress) -> _After:
+    def _of_photos(self, file: ProjectFile, before: Before, progress: Progress) -> After:
         """Every analysis is kept up to date, since they share one list of images."""
         recipes, dropped = self._recipes(before), list(self._dropped(before))
         entries = [*self.corpus.entries, *dropped]
@@ -211,7 +167,7 @@ class Build:
         with file.connect() as database:
             write_fingerprints(database, set(stager.found.values()) - set(seen.values()))
 
-        after = _After(skipped=[*self.corpus.skipped], fingerprint_side=side)
+        after = After(skipped=[*self.corpus.skipped], fingerprint_side=side)
         for image, entry in enumerate(entries):
             if entry.name in stager.unreadable:
                 after.skipped.append(Skipped(entry.name, stager.unreadable[entry.name]))
@@ -230,7 +186,7 @@ class Build:
             after.analyses.append(replace(analysis, version=version))
         return after
 
-    def _recipes(self, before: _Before) -> list[Recipe]:
+    def _recipes(self, before: Before) -> list[Recipe]:
         current = before.analyses.get(self.analysis or before.meta.get("analysis", ""))
         asked = self.given.recipe if self.given else self.recipe
         chosen = (asked or (current and current.recipe) or Recipe()).resolved()
@@ -238,7 +194,7 @@ class Build:
         others = (each.recipe for name, each in before.analyses.items() if name not in skipped)
         return [chosen, *filter(None, others)]
 
-    def _dropped(self, before: _Before) -> Iterator[Entry]:
+    def _dropped(self, before: Before) -> Iterator[Entry]:
         """The photos from outside the source: the project's, even if absent last time, and new."""
         entries: dict[tuple[Path, float | None], Entry] = {}
         for record in before.records if self.keep_dropped else ():
@@ -257,7 +213,7 @@ class Build:
         for entry, name in zip(entries.values(), names, strict=True):
             yield replace(entry, name=name)
 
-    def _identified(self, records: Sequence[Record], before: _Before) -> list[Record]:
+    def _identified(self, records: Sequence[Record], before: Before) -> list[Record]:
         """With their ids and sides. Refuses to part work from its photo without leave."""
         worked_on = {id for id, edits in before.edits.items() if edits.is_work or edits.excluded}
         last_id = before.meta.get("last_id", 0)
@@ -288,7 +244,7 @@ class Build:
     def _assembled(
         self,
         file: ProjectFile,
-        after: _After,
+        after: After,
         descriptions: Ints,
         recipe: Recipe,
         old: Analysis | None,
@@ -314,84 +270,20 @@ class Build:
         after.skipped += bad_masks
         return analysis
 
-    def _publish(
-        self,
-        database: sqlite3.Connection,
-        file: ProjectFile,
-        before: _Before,
-        after: _After,
-        words: Sequence[str],
-    ) -> None:
-        corpus, ids = self.corpus, {record.id for record in after.records}
-        if self.locked:
-            edits, words_now = work.read_edits(database), work.read_vocabulary(database)
-            before = replace(before, edits=edits, vocabulary=words_now)
-        absent = [
-            replace(r, present=False, dropped_from=r.dropped_from if self.keep_dropped else None)
-            for r in before.records
-            if r.id not in ids and (r.id in before.edits or self._may_return(r))
-        ]
-        write_records(database, file, [*after.records, *absent])
-        write_analyses(database, after.analyses)
-        if before.pending:
-            forget_fits(database)
-        if not after.pending:
-            used = (n for each in after.analyses for n in each.descriptions.tolist())
-            forget_unused(database, used)
-
-        # Of the whole source, so that no class number depends on which photos could be read so far.
-        keywords = [entry.keywords for entry in corpus.entries]
-        teaching = (e for e in corpus.entries if e.split == "train" or not corpus.split_given)
-        frequency = Counter(word for entry in teaching for word in entry.keywords)
-        ranked = sorted(set().union(*keywords), key=lambda word: (-frequency[word], word))
-        # Words that are listed come first, so that the list decides the class numbers.
-        vocabulary = before.vocabulary.having(words, keywords).spelling(ranked, keywords)
-        work.write_vocabulary(database, before.vocabulary, vocabulary)
-
-        notes = list(corpus.notes)
-        if corpus.outside:
-            notes.append(f"Outside the source's folder: {amount(corpus.outside, 'photo')}.")
-        warnings = []
-        if after.pending:
-            warnings.append(
-                f"The build is unfinished, with {amount(after.pending, 'photo')} to go. "
-                "Update the project from its source to finish it."
-            )
-        if kept := [
-            r.entry.name for r in absent if r.id in before.edits and before.edits[r.id].is_work
-        ]:
-            warnings.append(
-                f"The work on {amount(len(kept), 'absent photo')} is kept, and returns with the "
-                f"same pixels: {some_of(kept)}."
-            )
-        if twins := identity.split_twins(after.records):
-            warnings.append(
-                f"The training photos include {amount(len(twins), 'test photo')}, which flatters "
-                f"the scores: {some_of(twins)}."
-            )
-        write_meta(
-            database,
-            name=corpus.name,
-            format=corpus.format,
-            sources=list(map(file.speller(), self.sources)) or before.meta.get("sources", []),
-            reading=before.meta.get("reading", {}) if self.reading is None else self.reading,
-            classes=corpus.classes,
-            split_given=corpus.split_given,
-            skipped=[astuple(item) for item in dict.fromkeys(after.skipped)],
-            notes=notes,
-            warnings=warnings,
-            pending=after.pending,
-            analysis=after.analyses[0].name,
-            shown=after.analyses[0].name,
-            last_id=max(before.meta.get("last_id", 0), *ids),
-            fingerprint_side=after.fingerprint_side,
-        )
-
-
-def _set_aside(path: Path) -> None:
-    """A project that is being replaced is kept beside the new one, if anyone has worked on it."""
-    if path.exists():
-        with ProjectFile(path).connect() as database:
-            worked_on = read_meta(database).get("worked")
-        if worked_on:
-            path.rename(free_path(path.with_name(f"{path.name}.replaced")))
+    def _publish(self, file: ProjectFile, before: Before, after: After, words: list[str]) -> None:
+        sources = list(map(file.speller(), self.sources)) or before.meta.get("sources", [])
+        reading = before.meta.get("reading", {}) if self.reading is None else self.reading
+        with file.connect(write=True) as database:
+            if self.locked:
+                edits, vocabulary = work.read_edits(database), work.read_vocabulary(database)
+                before = replace(before, edits=edits, vocabulary=vocabulary)
+            ids = {record.id for record in after.records}
+            after.absent = [
+                replace(
+                    r, present=False, dropped_from=r.dropped_from if self.keep_dropped else None
+                )
+                for r in before.records
+                if r.id not in ids and (r.id in before.edits or self._may_return(r))
+            ]
+            publish(database, file, self.corpus, words, before, after)
+            write_meta(database, sources=sources, reading=reading)

@@ -91,6 +91,11 @@ class Dataset:
         vars(taught).update(computed | vars(taught))
         return taught
 
+    def prepared(self) -> "Dataset":
+        """With the parts that views read already computed, since a large corpus's take a while."""
+        _ = self.training.frequency, self.holdout, self.images.owners
+        return self
+
     def on(self, analysis: str) -> "Dataset":
         if analysis == self.analysis.name:
             return self

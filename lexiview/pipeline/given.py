@@ -53,9 +53,8 @@ class Given:
                 for content, packed, own in batch:
                     numbers.append(write_description(database, self.name, version, content, packed))
                     blobs += [] if own is None else [own]
-        return version, assembly.of_numbers(
-            self.recipe, np.array(numbers), blobs
-        ) if blobs else None
+        analysis = assembly.of_numbers(self.recipe, np.array(numbers), blobs) if blobs else None
+        return version, analysis
 
     def _described(
         self, stager: Stager, entries: Sequence[Entry]

@@ -65,7 +65,7 @@ class Run:
         return Prediction.of(self.on(dataset, progress).scoring, self.settings, progress)
 
     def follows_em(self) -> bool:
-        return catalogue.base_name(self.settings.model) in catalogue.TRANSLATION_MODELS
+        return catalogue.follows_em(self.settings)
 
     def course(self, dataset: Dataset, progress: Progress = silent) -> tuple[Stage, ...]:
         """For a run that `follows_em`: its scores, iteration by iteration."""

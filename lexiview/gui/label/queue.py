@@ -1,6 +1,5 @@
 """The review queue: the most useful photo first. It holds still until it is sorted again."""
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLayout
@@ -45,8 +44,7 @@ class QueueView(View):
     def draw(self) -> None:
         frame, image = self.explorer.shown, self.explorer.selection.image
         self.state.show_value(self.explorer.choices.queue.review)
-        places = np.flatnonzero(frame.images == image)
-        current = int(places[0]) if len(places) else None
+        current = frame.place_of(image)
         self.grid.show_items(len(frame.images), current, "There are none.")
         if self._revealed != (image, frame.filter, current):
             self._revealed = image, frame.filter, current

@@ -6,6 +6,7 @@ from lexiview.explorer import queries
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import action_button, column, row
 from lexiview.gui.widgets.plot import PlotPanel
+from lexiview.models.catalogue import follows_em
 from lexiview.render import plots
 
 
@@ -13,7 +14,7 @@ class ConvergenceView(View):
     title = "Convergence"
 
     def applies(self) -> bool:
-        return queries.follows_em(self.explorer.shown.prediction)
+        return follows_em(self.explorer.shown.prediction.settings)
 
     def build(self) -> QLayout:
         metrics = "objective", "recall", "n_plus", "map"

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QRectF, QStringListModel, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLayout, QLineEdit, QToolButton
@@ -149,8 +148,7 @@ class ImagesView(View):
         if unknown := search_words(frame.filter.search, frame.dataset.words)[1]:
             text = f"No word “{unknown[0]}”"
         self.count.setText(f"{count:,} with “{showing}”" if showing else text)
-        places = np.flatnonzero(frame.images == image)
-        current = int(places[0]) if len(places) else None
+        current = frame.place_of(image)
         self.grid.show_items(count, current, "No image passes the filters.")
         if self._revealed != (image, frame.filter):
             self._revealed = image, frame.filter

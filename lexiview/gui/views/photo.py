@@ -189,12 +189,12 @@ class PhotoView(View):
                 canvas.setVisible(place < count)
 
     def _read_ahead(self) -> None:
-        images = self.explorer.shown.images
-        for place in np.flatnonzero(images == self.explorer.selection.image):
-            for step in (-1, 1):
-                if 0 <= place + step < len(images):
-                    image = int(images[place + step])
-                    pictures.photo(self.explorer, image, self._side(image, True), f"ahead {step}")
+        frame = self.explorer.shown
+        place = frame.place_of(self.explorer.selection.image)
+        for step in (-1, 1):
+            if place is not None and 0 <= place + step < len(frame.images):
+                image = int(frame.images[place + step])
+                pictures.photo(self.explorer, image, self._side(image, True), f"ahead {step}")
 
     def _pick(self, place: int, piece: int) -> None:
         scene, beside = self.canvases[place].scene, ("", *self.explorer.choices.display.beside)

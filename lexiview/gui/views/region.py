@@ -24,6 +24,7 @@ from lexiview.gui.widgets.controls import (
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.plot import PlotPanel
 from lexiview.gui.widgets.rankings import LENGTH, Ranking, Rankings
+from lexiview.models.catalogue import follows_em
 from lexiview.pipeline.causes import cause
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.truth import main_classes, truth_of
@@ -97,7 +98,7 @@ class RegionView(View):
     def _evidence(self) -> Evidence | None:
         explorer = self.explorer
         word, blob = explorer.word_id, explorer.blob
-        if word is None or blob is None or not queries.follows_em(explorer.shown.prediction):
+        if word is None or blob is None or not follows_em(explorer.shown.prediction.settings):
             return None
         return queries.evidence(explorer, word, blob)
 
@@ -188,7 +189,7 @@ class RegionView(View):
         self.evidence = evidence = self._evidence()
         self.why_heading.setText(f"Why “{explorer.word}”?" if explorer.word else "Why no word?")
         for widget in (self.why_heading, self.why):
-            widget.setVisible(queries.follows_em(prediction))
+            widget.setVisible(follows_em(prediction.settings))
         if explorer.word_id is None:
             text = "Click one of the words above to see where its count comes from."
         elif evidence is None:
