@@ -126,7 +126,12 @@ class ProjectFile:
             )
 
     def located(self, stored: str | bytes) -> Path:
-        return Path(os.path.normpath(self.path.parent / os.fsdecode(stored)))
+        return Path(self.location(stored))
+
+    def location(self, stored: str | bytes) -> str:
+        """As text, which is several times as quick to make."""
+        folder = os.path.dirname(self.path)  # noqa: PTH120
+        return os.path.normpath(os.path.join(folder, os.fsdecode(stored)))  # noqa: PTH118
 
     def speller(self) -> Callable[[Path], str]:
         """A function that spells paths as this project stores them."""
