@@ -11,6 +11,7 @@ from lexiview.caching import cached_property
 
 _ANCHOR_SIDE = 96
 _ANCHORS = 40
+_STRIP = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +109,15 @@ class Stencil:
 
 def composite(pixels: Pixels, layer: Pixels) -> Pixels:
     """A painted layer over a photo of the same size."""
-    behind = pixels * (255 - layer[..., 3:]).astype(np.uint16)
-    return np.asarray((behind + 127) // 255 + layer[..., :3], np.uint8)
+    result = np.empty(pixels.shape, np.uint8)
+    # A channel at a time, as NumPy is slow along an axis of three; and in strips that stay cached.
+    for top in range(0, len(pixels), _STRIP):
+        rows = slice(top, top + _STRIP)
+        clear = 255 - layer[rows, :, 3].astype(np.uint16)
+        for channel in range(3):
+            behind = (pixels[rows, :, channel].astype(np.uint16) * clear + 127) // 255
+            result[rows, :, channel] = behind + layer[rows, :, channel]
+    return result
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,14 @@
 """Tables as CSV, Markdown and LaTeX, in which users' words stay text."""
 
-import numpy as np
-import orjson
 import csv
 import io
 import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
+
+import numpy as np
+import orjson
 
 from lexiview.progress import Progress, silent
 from lexiview.render.charts import Cell, HeatMap, Sheet, shown

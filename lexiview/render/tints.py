@@ -39,8 +39,9 @@ def shown_pixels(dataset: Dataset, image: int, size: tuple[int, int]) -> Pixels:
     """(height, width, 3): the photo at exactly this size, or plain grey if there is none."""
     if not dataset.has_photos:
         return blank(size)
-    photo = Image.fromarray(dataset.album.photo(image, max(size)))
-    return np.asarray(photo.resize(size, Image.Resampling.BICUBIC))
+    if (pixels := dataset.album.photo(image, max(size))).shape[1::-1] == size:
+        return pixels
+    return np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BICUBIC))
 
 
 def blank(size: tuple[int, int]) -> Pixels:
