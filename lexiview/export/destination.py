@@ -19,6 +19,7 @@ from typing import TextIO
 from lexiview.errors import EarlierExport, LexiViewError
 from lexiview.files import reported
 from lexiview.locations import EXPORT_MANIFEST
+from lexiview.naming import amount
 from lexiview.progress import Progress
 from lexiview.store.lock import claim_folder
 from lexiview.version import __version__
@@ -168,7 +169,7 @@ def _earlier_set(draft: Draft, progress: Progress) -> list[Path]:
 
     names = untouched(draft.out, "")[0]
     if changed:
-        draft.notes.append(f"Kept {changed:,} file(s) of the earlier export that were changed.")
+        draft.notes.append(f"Kept {amount(changed, 'changed file')} of the earlier export.")
     return [draft.out / name for name in (*names, CHECKSUMS)]
 
 

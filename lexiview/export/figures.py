@@ -14,7 +14,6 @@ from lexiview.errors import LexiViewError
 from lexiview.evaluation.confusion import Confusion
 from lexiview.evaluation.regions import REGION_METRICS
 from lexiview.export.destination import Draft, Report, check_destination, drafting
-from lexiview.export.item import Item
 from lexiview.export.job import Credit, write_credits
 from lexiview.export.names import image_stems, safe
 from lexiview.export.run import origin
@@ -32,7 +31,7 @@ from lexiview.render import plots, sheets, sweep_plots
 from lexiview.render.charts import Chart, Layout
 from lexiview.render.painting import FILL
 from lexiview.render.saving import PICTURE_SUFFIXES, save_chart, save_overlay
-from lexiview.render.tints import Pieces, shown_size, word_tints
+from lexiview.render.tints import Pieces, shown_pixels, shown_size, word_tints
 
 _OVERLAYS = 3
 _OVERLAY_SIDE = 900
@@ -191,11 +190,9 @@ def _save_overlays(
         stems = image_stems(dataset.names)
         for done, image in enumerate(images):
             progress("Drawing overlays", done, len(images))
-            size, credit = (
-                shown_size(dataset, image, _OVERLAY_SIDE),
-                dataset.album.entry(image).credit,
-            )
-            pixels = Item(labels, image, stems[image], draft).pixels(size)
+            size = shown_size(dataset, image, _OVERLAY_SIDE)
+            credit = dataset.album.entry(image).credit
+            pixels = shown_pixels(dataset, image, size)
             pieces = Pieces.of(dataset, image, None, size)
             for suffix in PICTURE_SUFFIXES:
                 name = f"overlays/{folder}/{stems[image]}{suffix}"

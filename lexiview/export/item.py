@@ -1,9 +1,8 @@
 """One image of an export: its photo, its masks and its words."""
 
-import re
+import io
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -12,14 +11,9 @@ from lexiview.arrays import Pixels
 from lexiview.caching import cached_property
 from lexiview.document.masks import Runs
 from lexiview.export.destination import Draft
-from lexiview.photos.jpeg import strip_metadata
-from lexiview.photos.loader import load_photo, save_photo
+from lexiview.photos.loader import clean_copy
 from lexiview.pipeline.labels import Labels
 from lexiview.pipeline.segmentation import IGNORE, Segment, Segmentation
-
-_SMALL = 1024
-"""Below this long side, parsing a photo's header takes longer than reading all of it."""
-_COLOUR_JPEG = re.compile(rb"\xff\xd8.*?\xff[\xc0-\xc2]\x00\x11\x08", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,46 +72,18 @@ class Item:
     def word(self, segment: Segment) -> str:
         return self.labels.vocabulary.names[segment.word]
 
-    def pixels(self, size: tuple[int, int]) -> Pixels:
-        """(height, width, 3): the photo at exactly this size."""
-        photo = load_photo(self._photo, max(size), self._time)
-        if photo.pixels.shape[1::-1] == size:
-            return photo.pixels
-        return np.asarray(Image.fromarray(photo.pixels).resize(size, Image.Resampling.BICUBIC))
-
-    def copy_photo(self, folder: str) -> str:
+    def copy_photo(self, folder: str, as_jpeg: bool = False) -> str:
         """Put the photo into a folder of the export, upright and without its metadata."""
-        name = f"{self.stem}.jpg"
-        if bare := bare_jpeg(self._photo, self.size):
-            self.draft.write(f"{folder}/{name}", bare)
-        else:
-            stem = self.draft.path(f"{folder}/{name}").with_suffix("")
-            name = save_photo(self._photo, self._time, stem).name
-        self.pictures.append(f"{folder}/{name}")
-        return name
+        dataset = self.labels.dataset
+        path, time = dataset.album.path(self.image), dataset.listing.times[self.image]
+        suffix, data = clean_copy(path, time, as_jpeg)
+        self.write_picture(f"{folder}/{self.stem}{suffix}", data)
+        return self.stem + suffix
 
-    def save_picture(self, name: str, pixels: Pixels) -> None:
-        """As JPEG."""
-        Image.fromarray(pixels).save(self.draft.path(name), quality=92, subsampling=0)
+    def save_jpeg(self, name: str, pixels: Pixels) -> None:
+        Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=92, subsampling=0)
+        self.write_picture(name, file.getvalue())
+
+    def write_picture(self, name: str, data: bytes) -> None:
+        self.draft.write(name, data)
         self.pictures.append(name)
-
-    @property
-    def _photo(self) -> Path:
-        return self.labels.dataset.album.path(self.image)
-
-    @property
-    def _time(self) -> float | None:
-        return self.labels.dataset.listing.times[self.image]
-
-
-def bare_jpeg(path: Path, size: tuple[int, int]) -> bytes | None:
-    """A small colour JPEG that has no metadata, and so is upright and in sRGB as it is."""
-    if max(size) > _SMALL or path.suffix.lower() not in (".jpg", ".jpeg"):
-        return None
-    try:
-        with path.open("rb", buffering=0) as file:
-            data = file.read()
-    except OSError:
-        return None  # The loader says what is wrong.
-    copy = strip_metadata(data) if _COLOUR_JPEG.match(data) else None
-    return copy if copy and len(copy) == len(data) else None

@@ -1,8 +1,13 @@
 """What a format is given to write: the labels, the chosen images, and a place for its files."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+import os
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import TypeVar
+
+import numpy as np
 
 from lexiview.arrays import Ints
 from lexiview.caching import cached_property
@@ -14,13 +19,16 @@ from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
 from lexiview.progress import Progress
 from lexiview.render.text import write_csv
+from lexiview.sources.counting import counted
 from lexiview.store.images import read_credits
-from lexiview.workers import Workers
+from lexiview.workers import Workers, workers
 
 T = TypeVar("T")
 Credit = tuple[tuple[str, str], ...]
 _BATCH, _BATCH_PIXELS = 64, 2_000_000
 """Small photos go to a thread together, and share one reading of the project."""
+_LABELLED = 1024
+"""Images go to the model in chunks of so many."""
 
 
 def side_of(is_test: bool) -> str:
@@ -80,51 +88,52 @@ class Job:
 
         The pictures that it saves are listed and credited. `change` says how they were altered.
         """
-        dataset, images = self.dataset, self.images.tolist()
-        self.check_photos()
+        dataset, count = self.dataset, len(self.images)
+        self.find_photos()
         stems = image_stems(dataset.names)
 
-        def task(batch: list[int]) -> list[tuple[T, list[str]]]:
+        def task(batch: list[int]) -> list[tuple[int, T, list[str]]]:
             dataset.album.prepare(batch, with_runs=not self.draws)
             items = (Item(self.labels, i, stems[i], self.draft, self.only) for i in batch)
-            return [(work(item), item.pictures) for item in items]
+            return [(item.image, work(item), item.pictures) for item in items]
 
-        def tick() -> None:
-            self.progress("Exporting", done, len(images))
-
-        largest = int(dataset.listing.sizes[self.images].prod(axis=1).max())
-        step = min(_BATCH, _BATCH_PIXELS // largest, len(images) // (8 * self.pool.count))
-        step = 1 if self.draws else max(step, 1)
-        batches = ((images[start : start + step],) for start in range(0, len(images), step))
-        done, early, credited = 0, {}, list[tuple[str, Credit]]()
-        with self.draft.open("sources.csv") as sources:
+        done, credited = 0, list[tuple[str, Credit]]()
+        self.progress("Exporting", done, count)
+        with self.draft.open("sources.csv") as sources, closing(self._batches()) as batches:
             write_csv(sources, [("file", "image", "reviewed")])
-            for place, outcomes in self.pool.run(task, batches, tick):
-                early[place * step] = outcomes
-                while done in early:
-                    rows = []
-                    for result, pictures in early.pop(done):
-                        image, done = images[done], done + 1
-                        credit, edits = self.credit(image), self.labels.document.of(image)
-                        rows += [(p, dataset.names[image], int(edits.reviewed)) for p in pictures]
-                        credited += [(name, credit) for name in pictures if credit]
-                        yield result
-                    write_csv(sources, rows)
+            for outcomes in self.pool.map(task, batches):
+                rows = []
+                for image, result, pictures in outcomes:
+                    credit, edits = self.credit(image), self.labels.document.of(image)
+                    rows += [(p, dataset.names[image], int(edits.reviewed)) for p in pictures]
+                    credited += [(name, credit) for name in pictures if credit]
+                    yield result
+                write_csv(sources, rows)
+                self.progress("Exporting", done := done + len(outcomes), count)
         write_credits(self.draft, credited, change)
 
-    def check_photos(self) -> None:
-        missing = []
-        for done, image in enumerate(self.images.tolist()):
-            if done % 500 == 0:
-                self.progress("Checking photos", done, len(self.images))
-            if not (path := self.dataset.album.path(image)).is_file():
-                missing.append(str(path))
-        if missing:
+    def _batches(self) -> Generator[list[int], None, None]:
+        """Labelled images. The model works ahead, on the cores that writing leaves idle."""
+        largest = int(self.dataset.listing.sizes[self.images].prod(axis=1).max())
+        step = min(_BATCH, _BATCH_PIXELS // largest, len(self.images) // (8 * self.pool.count))
+        step = 1 if self.draws else max(step, 1)
+        chunks = np.split(self.images, range(_LABELLED, len(self.images), _LABELLED))
+        with workers(most=1) as model:
+            for chunk, _ in zip(chunks, model.map(self.labels.prepare, chunks), strict=True):
+                yield from (chunk[n : n + step].tolist() for n in range(0, len(chunk), step))
+
+    def find_photos(self) -> list[str]:
+        """The images' paths. Refuses at once if any is missing."""
+        file, stored = self.dataset.file, self.dataset.listing.photos
+        paths = [file.location(stored[image] or "") for image in self.images.tolist()]
+        checked = counted(paths, self.progress, "Checking photos")
+        if missing := list(filterfalse(os.path.isfile, checked)):
             others = f", as are {len(missing) - 1:,} more" * (len(missing) > 1)
             raise LexiViewError(
                 f"{missing[0]}: this photo is missing{others}. If the photos have moved, open the "
                 "project in the window to find them."
             )
+        return paths
 
 
 def write_credits(draft: Draft, credited: list[tuple[str, Credit]], change: str) -> None:

@@ -12,12 +12,11 @@ from lexiview.export.destination import Draft, Report, drafting
 from lexiview.export.formats import format_named
 from lexiview.export.job import Job
 from lexiview.models import catalogue
+from lexiview.naming import amount
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.labels import Labels
 from lexiview.progress import Progress, silent
 from lexiview.workers import workers
-
-__all__ = ["Report", "export", "obstacle", "origin"]
 
 _PIXELS_AT_ONCE = 150_000_000
 _TINY = 10_000
@@ -46,7 +45,7 @@ def export(
         raise LexiViewError("No image passes the filter, so there is nothing to export.")
     document, vocabulary = labels.document, labels.vocabulary
     only = {int(vocabulary.classes[vocabulary.number(word)]) for word in words} or None
-    if chosen.needs_photos:
+    if labels.options.refine and (chosen.needs_regions or chosen.draws):
         labels.finish(images, progress)
     record = {
         "format": format,
@@ -72,10 +71,10 @@ def export(
         )
     if conflicts := int(document.where("rivals")[images].sum()):
         draft.notes.append(
-            f"{conflicts:,} image(s) have conflicting labels, and are exported with their own. "
-            "Choose between them in the window."
+            f"Imported labels conflict with those of {amount(conflicts, 'image')}, and are left "
+            "out. Choose between them in the window."
         )
-    what = f"{count:,} image{'s' * (count != 1)}" if count else "the table"
+    what = amount(count, "image") if count else "the table"
     contents = f"{what} ({chosen.title}; {prediction.caption})"
     return Report(draft.out, count, draft.notes, contents)
 

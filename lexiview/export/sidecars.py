@@ -1,7 +1,6 @@
 """Adding words to a photo's own XMP, and keeping all else that is in it."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from xml.dom.minidom import Document, Element
 from xml.parsers.expat import ExpatError
 from xml.sax.saxutils import escape
@@ -55,7 +54,7 @@ def _missing(
 
 
 class Sidecar:
-    def __init__(self, packet: bytes, origin: Path) -> None:
+    def __init__(self, packet: bytes, origin: str) -> None:
         """`packet` is the XMP that the file `origin` has now."""
         try:
             self._document: Document = minidom.parseString(packet)

@@ -1,11 +1,26 @@
 """Removing a JPEG file's metadata without touching its pixels."""
 
 import re
+from pathlib import Path
 
 _END, _SCAN, _JFIF, _ADOBE, _COMMENT = 0xD9, 0xDA, 0xE0, 0xEE, 0xFE
 # Inside compressed data, 0xFF is followed only by 0 or by a restart marker.
 _MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _BARE_JFIF = b"\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"
+_COLOUR = re.compile(rb"\xff\xd8.*?\xff[\xc0-\xc2]\x00\x11\x08", re.DOTALL)
+_SMALL = 120_000
+"""Bytes. Below this, parsing a photo's header takes longer than reading all of it."""
+
+
+def bare_jpeg(path: Path | str) -> bytes | None:
+    """A small colour JPEG that has no metadata, and so is upright and in sRGB as it is."""
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            data = file.read(_SMALL)
+    except OSError:
+        return None  # The loader says what is wrong.
+    copy = strip_metadata(data) if len(data) < _SMALL and _COLOUR.match(data) else None
+    return copy if copy and len(copy) == len(data) else None
 
 
 def strip_metadata(data: bytes) -> bytes | None:

@@ -1,5 +1,6 @@
 """The one image loader: every pixel that LexiView analyses, shows or exports comes from here."""
 
+import io
 import struct
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +10,10 @@ from PIL import ExifTags, Image
 
 from lexiview.arrays import Pixels
 from lexiview.photos.colour import flatten, srgb_transform, to_srgb
-from lexiview.photos.jpeg import strip_metadata
+from lexiview.photos.jpeg import bare_jpeg, strip_metadata
 from lexiview.photos.opening import open_image
-from lexiview.photos.suffixes import PHOTO_SUFFIXES, is_video
+from lexiview.photos.suffixes import is_video
 from lexiview.photos.video import load_frame
-
-__all__ = ["PHOTO_SUFFIXES", "Photo", "load_photo", "save_photo"]
 
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -44,29 +43,28 @@ def load_photo(path: Path, long_side: int | None = None, time: float | None = No
     return Photo(np.asarray(image), size)
 
 
-def save_photo(path: Path, time: float | None, destination_stem: Path) -> Path:
-    """Write what `load_photo` gives, without any metadata, and return the file's path.
+def clean_copy(path: Path, time: float | None = None, as_jpeg: bool = False) -> tuple[str, bytes]:
+    """The suffix and the bytes of a file that has what `load_photo` gives, and no metadata.
 
-    That is `destination_stem` plus ".jpg" for a JPEG, HEIC, AVIF or video, and else plus ".png".
+    It is a JPEG if that is asked for, or for a JPEG, HEIC, AVIF or video. Else it is a PNG.
     """
-    lossy, copy = True, None
-    if not is_video(path):
-        with open_image(path) as stored:
-            lossy = stored.format in (*_JPEG_FORMATS, "HEIF", "AVIF")
-            if _is_plain_jpeg(stored):
-                copy = strip_metadata(path.read_bytes())
-    destination = Path(f"{destination_stem}{'.jpg' if lossy else '.png'}")
-    if copy:
-        destination.write_bytes(copy)
-        return destination
-    # A copy, because a WebP decoder fails when it finds its `info` emptied.
-    image = _load(path, None, time)[0].copy()
-    image.info = {}
-    if lossy:
-        image.save(destination, "JPEG", quality=95, subsampling=0)
+    if copy := bare_jpeg(path):
+        return ".jpg", copy
+    if is_video(path):
+        as_jpeg = True
     else:
-        image.save(destination, "PNG", compress_level=1)
-    return destination
+        with open_image(path) as stored:
+            as_jpeg |= stored.format in (*_JPEG_FORMATS, "HEIF", "AVIF")
+            if _is_plain_jpeg(stored) and (copy := strip_metadata(path.read_bytes())):
+                return ".jpg", copy
+    # A copy, because a WebP decoder fails when it finds its `info` emptied.
+    image, file = _load(path, None, time)[0].copy(), io.BytesIO()
+    image.info = {}
+    if as_jpeg:
+        image.save(file, "JPEG", quality=95, subsampling=0)
+    else:
+        image.save(file, "PNG", compress_level=1)
+    return ".jpg" if as_jpeg else ".png", file.getvalue()
 
 
 def _is_plain_jpeg(image: Image.Image) -> bool:

@@ -10,6 +10,8 @@ from lexiview.document.keywords import normalise
 from lexiview.errors import LexiViewError
 
 BACKGROUND = "background"
+IGNORED = "__ignore__"
+"""labelme's name for the pixels that are not scored."""
 NAME_FILES = ("classes.txt", "class_names.txt", "_classes.csv")
 COLOUR_FILES = ("labelmap.txt", "label_colors.txt", "class_dict.csv", "label_class_dict.csv")
 
@@ -19,7 +21,7 @@ _COLOUR_LINES = (
     re.compile(rf"{_RGB}\s+(?P<name>.+)"),  # CamVid
     re.compile(rf"(?P<name>.+?)[:,\s]+{_RGB}:?"),
 )
-_NO_WORDS = ("", BACKGROUND, "void", "unlabeled", "unlabelled", "__ignore__")
+_NO_WORDS = ("", BACKGROUND, "void", "unlabeled", "unlabelled", IGNORED)
 
 
 @dataclass(frozen=True)

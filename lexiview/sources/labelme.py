@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from lexiview.sources import folder
-from lexiview.sources.classes import BACKGROUND, class_name, numbered
+from lexiview.sources.classes import BACKGROUND, IGNORED, class_name, numbered
 from lexiview.sources.files import head
 from lexiview.sources.finding import find_photos, names_for
 from lexiview.sources.names import folder_of, photo_name, stem_of
@@ -16,7 +16,6 @@ from lexiview.sources.source import Found, Item, Source
 
 _SHAPES = re.compile(rb'"shapes"\s*:\s*\[|"image(Data|Path)"\s*:')
 _AREAS = ("polygon", "rectangle", "circle", "mask", "oriented_rectangle", "rotation")
-_IGNORE = "__ignore__"
 
 
 class Shape(Struct):
@@ -50,13 +49,13 @@ def read(source: Source, files: list[str]) -> Found:
         with source.skipping(source.relative(file)):
             documents[file] = source.json(file, Document, "a labelme file")
     labels = {class_name(str(s.label)) for document in documents.values() for s in document.shapes}
-    numbers = numbered(labels - {_IGNORE})
+    numbers = numbered(labels - {IGNORED})
 
     items = []
     for file, document in documents.items():
         words = [class_name(str(shape.label)) for shape in document.shapes]
         words += [class_name(flag) for flag, is_set in (document.flags or {}).items() if is_set]
-        keywords = tuple(w for w in dict.fromkeys(words) if w not in ("", BACKGROUND, _IGNORE))
+        keywords = tuple(w for w in dict.fromkeys(words) if w not in ("", BACKGROUND, IGNORED))
         stated = names_for(stem_of(file), photo_name(document.image_path or ""))
         item = Item("", keywords, stated=stated, near=(folder_of(file),))
         if shapes := _shapes(document, numbers):

@@ -13,8 +13,7 @@ from PIL import Image
 
 import lexiview
 from lexiview.errors import Cancelled, EarlierExport, LexiViewError
-from lexiview.export import item
-from lexiview.export.destination import drafting
+from lexiview.export.destination import Draft, drafting
 from lexiview.export.formats import FORMATS
 from lexiview.export.run import export
 from lexiview.progress import silent
@@ -81,7 +80,7 @@ def test_files_added_or_changed_since_are_kept(labels, out):
     assert sorted(path.stem for path in (out / "images").iterdir()) == [
         "mine", "turned1", "turned3", "turned4",
     ]  # fmt: skip
-    assert "Kept 1 file" in report.notes[0]
+    assert "Kept 1 changed file of" in report.notes[0]
 
 
 @pytest.mark.parametrize("name", ["annotations.json", "images/turned3.jpg", "images/turned4.jpg"])
@@ -145,12 +144,12 @@ def test_cancelling_leaves_the_earlier_export(labels, out, stage):
 
 
 def test_a_full_disk_leaves_nothing(labels, tmp_path, monkeypatch):
-    def save(path, time, stem, real=item.save_photo):
-        if stem.name == "turned3":
+    def write(draft, name, data, real=Draft.write):
+        if "turned3" in name:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return real(path, time, stem)
+        real(draft, name, data)
 
-    monkeypatch.setattr(item, "save_photo", save)
+    monkeypatch.setattr(Draft, "write", write)
     with pytest.raises(LexiViewError, match="No space left"):
         export(labels, SOME, tmp_path / "out", "coco")
     assert not list(tmp_path.iterdir())
@@ -171,7 +170,7 @@ def test_missing_and_resized_photos_are_named(scenes, own_project, tmp_path, for
 KILLED = """
 import itertools, os, shutil, sys
 from pathlib import Path
-from lexiview.export.destination import drafting
+from lexiview.export.destination import Draft, drafting
 
 def write(out, text):
     with drafting(out, True, {}, lambda *_: None) as draft:

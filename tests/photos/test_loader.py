@@ -12,7 +12,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from lexiview.errors import LexiViewError
 from lexiview.photos import opening
-from lexiview.photos.loader import load_photo, save_photo
+from lexiview.photos.loader import clean_copy, load_photo
 
 SECRET = "secret"
 pillow_heif.register_heif_opener()
@@ -28,6 +28,12 @@ def scene(width=96, height=64):
 def difference(a, b):
     assert np.shape(a) == np.shape(b)
     return np.abs(np.asarray(a, int) - np.asarray(b, int)).mean()
+
+
+def copied(path):
+    suffix, data = clean_copy(path)
+    (copy := path.with_name(f"copy{suffix}")).write_bytes(data)
+    return copy
 
 
 def exif(orientation=1):
@@ -56,8 +62,8 @@ def test_loaded_and_saved_photos_are_upright(tmp_path, suffix, orientation):
     assert full.size == small.size == upright.size
     assert difference(full.pixels, upright) < 3
     assert difference(small.pixels, upright.reduce(4)) < 3
-    saved = save_photo(path, None, tmp_path / "out.v1")
-    assert saved.name == ("out.v1.jpg" if suffix in ("jpg", "heic") else "out.v1.png")
+    saved = copied(path)
+    assert saved.suffix == (".jpg" if suffix in ("jpg", "heic") else ".png")
     assert SECRET.encode() not in saved.read_bytes()
     with Image.open(saved) as plain:
         assert not plain.getexif()
@@ -114,7 +120,7 @@ def test_profiles_are_converted_in_any_thread_and_in_copies(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         for photo in pool.map(load_photo, [path] * 8):
             assert difference(photo.pixels, np.asarray(scene())[..., ::-1]) < 2
-    with Image.open(save_photo(path, None, tmp_path / "out")) as saved:
+    with Image.open(copied(path)) as saved:
         assert "icc_profile" not in saved.info
         assert difference(saved, photo.pixels) < 1
 
@@ -132,7 +138,7 @@ def test_an_upright_jpeg_is_copied_exactly_without_its_metadata(tmp_path, option
     scene().save(path := tmp_path / "a.jpg", exif=exif(), xmp=secret, comment=secret, **options)
     original = path.read_bytes()
     path.write_bytes(original + original)  # phones append further pictures
-    saved = save_photo(path, None, tmp_path / "out")
+    saved = copied(path)
     assert secret not in saved.read_bytes()
     assert saved.stat().st_size < len(original)
     assert difference(load_photo(saved).pixels, load_photo(path).pixels) == 0
@@ -145,8 +151,7 @@ def test_a_truncated_photo_gets_a_message(tmp_path, suffix):
     with pytest.raises(LexiViewError, match=f"cut.{suffix}: "):
         load_photo(path, 50)
     with pytest.raises(LexiViewError, match=f"cut.{suffix}: "):
-        save_photo(path, None, tmp_path / "out")
-    assert list(tmp_path.iterdir()) == [path]
+        clean_copy(path)
 
 
 def test_what_is_no_photo_gets_a_message(tmp_path):

@@ -8,7 +8,7 @@ from PIL import PngImagePlugin, TiffImagePlugin, TiffTags
 
 from lexiview.errors import LexiViewError
 from lexiview.photos import video as videos
-from lexiview.photos.loader import load_photo, save_photo
+from lexiview.photos.loader import clean_copy, load_photo
 from lexiview.sources.readers import ReadOptions, read_corpus, read_photos
 
 
@@ -125,7 +125,8 @@ def test_a_videos_tags_need_not_be_utf_8(video):
 def test_a_phone_video_is_turned_upright(video, tmp_path):
     path = video("v.mp4")
     exiftool("-Rotation=90", path)
-    photo = load_photo(save_photo(path, 2, tmp_path / "frame"))
+    (frame := tmp_path / "frame.jpg").write_bytes(clean_copy(path, 2)[1])
+    photo = load_photo(frame)
     assert photo.size == (48, 64)
     assert photo.pixels[4, -4, 0] > 200  # the red corner, after a clockwise quarter turn
 

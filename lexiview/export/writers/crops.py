@@ -11,6 +11,7 @@ from lexiview.export.png import crop_png
 from lexiview.naming import unique
 from lexiview.pipeline.segmentation import Segment
 from lexiview.render.text import write_csv
+from lexiview.render.tints import shown_pixels
 
 _LARGE = 2_000_000
 """Pixels. The crops of a larger photo are shared among the cores."""
@@ -27,7 +28,7 @@ def write(job: Job) -> None:
 def _write_image(folders: list[str], cores: Executor, item: Item) -> list[tuple[str | float, ...]]:
     rows, counts = list[tuple[str | float, ...]](), Counter[int]()
     spread = cores.map if item.size[0] * item.size[1] > _LARGE else map
-    decoding = spread(item.pixels, [item.size])
+    decoding = spread(partial(shown_pixels, item.labels.dataset, item.image), [item.size])
     for segment in item.segments:
         counts[segment.word] += 1
         name = f"crops/{folders[segment.word]}/{item.stem}-{counts[segment.word]}.png"

@@ -56,9 +56,9 @@ def _regions(item: Item) -> list[tuple[str, float, bool]]:
 def _write_image(job: Job, item: Item) -> dict[str, Any]:
     dataset, file = item.labels.dataset, f"{item.stem}.jpg"
     plain, tinted = overlay(item, min(max(*item.size, _SHORTEST), _LONGEST))
-    item.save_picture(f"photos/{file}", plain)
-    item.save_picture(f"overlays/{file}", tinted)
-    item.save_picture(f"thumbnails/{file}", overlay(item, _THUMBNAIL)[1])
+    item.save_jpeg(f"photos/{file}", plain)
+    item.save_jpeg(f"overlays/{file}", tinted)
+    item.save_jpeg(f"thumbnails/{file}", overlay(item, _THUMBNAIL)[1])
     return {
         "name": item.name,
         "file": quote(file),

@@ -6,9 +6,9 @@ from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.export.polygons import through_pixels
 from lexiview.pipeline.segmentation import Segment
+from lexiview.sources.classes import IGNORED
 
 _FILE_VERSION = "5.5.0"
-_IGNORE = "__ignore__"
 
 
 def write(job: Job) -> None:
@@ -19,7 +19,7 @@ def _write_image(item: Item) -> None:
     shapes = []
     if item.doubtful:
         for _, corners in through_pixels(item.doubtful.numbers).each():
-            shapes.append(_shape(_IGNORE, corners, None, "doubtful"))
+            shapes.append(_shape(IGNORED, corners, None, "doubtful"))
     for number, corners in through_pixels(item.segmentation.numbers).each():
         segment = item.segments[number - 1]
         shapes.append(_shape(item.word(segment), corners, number, _origin(item, segment)))

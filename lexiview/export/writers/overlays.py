@@ -9,7 +9,7 @@ from lexiview.document.masks import words_of
 from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.render.painting import FILL, labelled
-from lexiview.render.tints import Pieces, shown_size, word_tints
+from lexiview.render.tints import Pieces, shown_pixels, shown_size, word_tints
 
 CHANGE = "resized, with regions tinted and labelled"
 # A small photo is enlarged, so that its labels have room.
@@ -24,7 +24,7 @@ def overlay(item: Item, long_side: int) -> tuple[Pixels, Pixels]:
     """The photo at this size, plain and then with its overlay."""
     dataset = item.labels.dataset
     size = shown_size(dataset, item.image, long_side)
-    pixels = item.pixels(size)
+    pixels = shown_pixels(dataset, item.image, size)
     pieces = Pieces.of(dataset, item.image, item.labels.mask(item.image), size)
     tints = word_tints(item.labels, pieces)
     if item.only is not None:
@@ -38,4 +38,4 @@ def overlay(item: Item, long_side: int) -> tuple[Pixels, Pixels]:
 
 def _write_image(item: Item) -> None:
     long_side = min(max(*item.size, _SHORTEST), _LONGEST)
-    item.save_picture(f"overlays/{item.stem}.jpg", overlay(item, long_side)[1])
+    item.save_jpeg(f"overlays/{item.stem}.jpg", overlay(item, long_side)[1])

@@ -6,18 +6,16 @@ from functools import partial
 from xml.sax.saxutils import escape
 
 import numpy as np
-from PIL import Image
 
 from lexiview.arrays import Ints, Pixels
 from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.export.png import mask_png
 from lexiview.pipeline.segmentation import IGNORE
-from lexiview.sources.masks import BACKGROUND
+from lexiview.sources.classes import BACKGROUND, IGNORED
 
 _PALETTE_WORDS = 254
 """0 is the background, and readers take 255 to mean "not scored"."""
-_IGNORED = "__ignore__"
 # VOC's colour map deals a number's bits out to red, green and blue in turn, from the top bit down.
 _OBJECT_COLOURS = np.array(
     [
@@ -86,7 +84,7 @@ def write(job: Job) -> None:
             job.draft.write(f"ImageSets/{task}/{name}.txt", text)
     job.draft.write("classes.txt", "".join(f"{name}\n" for name in classes.names).encode())
     colours = dict(zip(classes.names, classes.colours.tolist(), strict=True))
-    _write_colours(job, colours | ({_IGNORED: list(palette[-3:])} if any(doubtful) else {}))
+    _write_colours(job, colours | ({IGNORED: list(palette[-3:])} if any(doubtful) else {}))
 
 
 def _write_colours(job: Job, colours: dict[str, list[int]]) -> None:
@@ -115,14 +113,10 @@ def _distinct(colours: Pixels) -> Pixels:
 
 def _write_image(classes: _Classes, palette: bytes, item: Item) -> tuple[str, bool]:
     """Gives the image's stem, and whether any pixel is doubtful."""
-    if not item.copy_photo("JPEGImages").endswith(".jpg"):
-        # VOC's readers look for no other suffix.
-        photo = item.draft.root / item.pictures.pop()
-        with Image.open(photo) as lossless:
-            item.save_picture(f"JPEGImages/{item.stem}.jpg", np.asarray(lossless))
-        photo.unlink()
-
-    labelled, segments, lengths = item.segmentation, item.segments, item.segmentation.runs.lengths
+    # VOC's readers look for no other suffix.
+    item.copy_photo("JPEGImages", as_jpeg=True)
+    labelled, segments = item.segmentation, item.segments
+    lengths = labelled.runs.lengths
     objects: Ints = labelled.objects.astype("u2" if len(segments) > _PALETTE_WORDS else "u1")
     if labelled.has_doubt:
         objects[labelled.words == IGNORE] = np.iinfo(objects.dtype).max

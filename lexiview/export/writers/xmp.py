@@ -4,24 +4,29 @@ Each is the photo's own sidecar, or else its embedded XMP, with words added.
 """
 
 import os
-from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
+from lexiview.arrays import Bools
 from lexiview.export.annotations import predicted_words
-from lexiview.export.item import bare_jpeg
 from lexiview.export.job import Job
 from lexiview.export.names import image_paths
 from lexiview.export.sidecars import Sidecar, new_sidecar
+from lexiview.photos.jpeg import bare_jpeg
 from lexiview.photos.metadata import embedded_metadata
+from lexiview.sources.counting import counted
+from lexiview.sources.names import without_suffix
 
 
 @dataclass
 class _Words:
     """For one sidecar, which a video's frames share, as do a.jpg and a.png under a.xmp."""
 
-    photos: list[tuple[int, Path]] = field(default_factory=list)
+    image: int
+    photo: str
     given: list[str] = field(default_factory=list)
     guessed: list[str] = field(default_factory=list)
     predicted: list[str] = field(default_factory=list)
@@ -29,21 +34,22 @@ class _Words:
 
 def write(job: Job) -> None:
     labels, dataset = job.labels, job.dataset
-    job.check_photos()
+    photos, needs_regions = job.find_photos(), _needing_regions(job)
+    labels.prepare(job.images[needs_regions], job.progress)
 
     @cache
     def sidecars_in(folder: str) -> dict[str, str]:
         return {path.name.lower(): path.name for path in Path(folder).glob("*.[xX][mM][pP]")}
 
-    sidecars = defaultdict[tuple[str, str], _Words](_Words)
+    sidecars: dict[tuple[str, str], _Words] = {}
     predicted = predicted_words(labels, job.images, job.progress)
-    for image, best in zip(job.images.tolist(), predicted, strict=True):
-        photo, keywords = dataset.album.path(image), dataset.keywords[image]
-        folder, name = os.path.split(photo)
-        own = (sidecars_in(folder).get(f"{n.lower()}.xmp") for n in (name, photo.stem))
-        words = sidecars[folder, next(filter(None, own), f"{name}.xmp")]
-        labelled, given = labels.shown_words(image)
-        words.photos.append((image, photo))
+    columns = zip(job.images.tolist(), photos, predicted, needs_regions.tolist(), strict=True)
+    for image, photo, best, has_regions in counted(columns, job.progress, "Finding sidecars"):
+        (folder, name), keywords = os.path.split(photo), dataset.keywords[image]
+        beside, lower = sidecars_in(folder), name.lower()
+        own = beside.get(f"{lower}.xmp") or beside.get(f"{without_suffix(lower)}.xmp")
+        words = sidecars.setdefault((folder, own or f"{name}.xmp"), _Words(image, photo))
+        labelled, given = labels.shown_words(image) if has_regions else ([], [])
         words.given += [*keywords, *given]
         # Five guesses would drown a photo's real keywords, so there a guess must label a region.
         words.guessed += [word for word in best if word in labelled or not keywords]
@@ -58,17 +64,30 @@ def write(job: Job) -> None:
         if Path(folder).is_relative_to(root)
     }
     description = job.description
-    for done, ((folder, name), words) in enumerate(sidecars.items()):
-        job.progress("Writing sidecars", done, len(sidecars))
-        (image, origin), packet, embedded = words.photos[0], b"", list[str]()
+    for (folder, name), words in counted(sidecars.items(), job.progress, "Writing sidecars"):
+        origin, packet, embedded = words.photo, b"", list[str]()
         if name.lower() in sidecars_in(folder):
-            packet = (origin := Path(folder, name)).read_bytes()
-        elif not bare_jpeg(origin, dataset.listing.size(image)):
-            packet, embedded = embedded_metadata(origin)
+            packet = Path(origin := str(Path(folder, name))).read_bytes()
+        elif not bare_jpeg(origin):
+            packet, embedded = embedded_metadata(Path(origin))
             packet = packet.rstrip(b"\0")
         # A sidecar overrides the keywords inside a photo, so it repeats them.
         added = [*embedded, *words.given], words.guessed, words.predicted, description
         if packet:
             (sidecar := Sidecar(packet, origin)).add_words(*added)
-        place = f"{within[folder]}/{name}" if folder in within else f"xmp/{names()[image]}.xmp"
+        place = (
+            f"{within[folder]}/{name}" if folder in within else f"xmp/{names()[words.image]}.xmp"
+        )
         job.draft.write(place, sidecar.to_bytes() if packet else new_sidecar(*added))
+
+
+def _needing_regions(job: Job) -> Bools:
+    """(images,): those whose regions can add a word to their sidecar.
+
+    An aligned photo's regions have only its keywords, and an untagged one takes all five guesses.
+    """
+    needed = job.dataset.is_tagged.copy()
+    if (held := job.dataset.held_to(job.labels.options.aligned)) is not None:
+        needed &= np.diff(held.indptr) == 0
+    needed[list(job.labels.document.masks)] = True
+    return np.asarray(needed[job.images])

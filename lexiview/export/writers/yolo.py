@@ -7,6 +7,7 @@ from msgspec.json import encode
 from lexiview.export.item import Item
 from lexiview.export.job import Job, side_of
 from lexiview.export.polygons import one_each, through_pixels
+from lexiview.naming import amount
 
 
 def write(job: Job) -> None:
@@ -23,8 +24,8 @@ def write(job: Job) -> None:
         job.draft.notes.append(f"data.yaml gives images/{min(sides)} as both train and val.")
     if doubtful := sum(job.results(_write_image)):
         job.draft.notes.append(
-            f"YOLO cannot mark pixels to ignore, so in {doubtful:,} image(s) the doubtful ones "
-            "are background."
+            f"YOLO cannot mark pixels to ignore, so in {amount(doubtful, 'image')} the doubtful "
+            "ones are background."
         )
 
 
