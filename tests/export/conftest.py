@@ -57,7 +57,7 @@ def nearest_colour(pixels):
     return np.abs(pixels[:, :, None].astype(int) - PALETTE).sum(axis=3).argmin(axis=2)
 
 
-def cut_by_colour(pixels, recipe):
+def cut_by_colour(pixels, recipe, weights):
     kinds = nearest_colour(pixels)
     regions, features = np.full(kinds.shape, -1, np.int16), []
     for kind in np.unique(kinds):
