@@ -1,44 +1,40 @@
-"""Times exports against another version of LexiView, and against other tools.
+"""Exports, against 0.1.0 and against supervision and Datumaro.
 
-    python -m benchmarks.exporting scale OTHER [FORMAT ...]   OTHER is a checkout, such as of 0.1.0
-    python -m benchmarks.exporting crops OTHER
-    python -m benchmarks.exporting peers [PROJECT]            after `make readers`, or its OTHERS
+    python -m benchmarks.exporting [--quick] [--count N] [--turns N] [PART ...]
 
-Every export is by RTM, so that the model takes little of the time. COUNT sets the number of photos.
+The parts are `peers`, `large-photo`, and the formats. Against 0.1.0, times are of whole commands,
+each version on a project that it built itself, with its default model already stored.
 """
 
-import json
 import os
-import statistics
-import subprocess
-import sys
+import argparse
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from PIL import Image
 
 import lexiview
 from benchmarks import corpora
+from benchmarks.checkouts import HERE, Figures, built_by, compare, python, released
+from benchmarks.peers import race
+from lexiview.export.formats import FORMATS
+from lexiview.export.run import export
 
-HERE = Path(__file__).parents[1]
-# Each script defines `write(out)`. A first call loads libraries and kernels, and is not timed.
-TIMING = """
-with tempfile.TemporaryDirectory() as folder:
-    write(f"{folder}/first", **first)
-    times = []
-    for turn in range(turns):
-        started = time.perf_counter(), time.process_time()
-        write(f"{folder}/{turn}")
-        times.append((time.perf_counter() - started[0], time.process_time() - started[1]))
-print(json.dumps(times))
-"""
-OURS = """
-import lexiview
-first = {"name": lexiview.load(source).names[-1]}
-def write(out, **only):
-    lexiview.export_set(lexiview.load(source), out, format, model="rtm", **only)
-"""
-SUPERVISION = """
+PARTS = ("peers", "large-photo", *FORMATS)
+OF_TEST_IMAGES = ("labelme", "crops", "overlays", "html")
+"""These write the most, so they take a tenth of the set."""
+# All start from memory. The peers have loaded our export, and we have a model's region labels.
+WRITERS = {
+    "LexiView": """
+import lexiview, numpy, pathlib
+from lexiview.export.run import export
+labels = lexiview.load(project).final_labels(model="rtm")
+def work(out):
+    export(labels, numpy.array(images), pathlib.Path(out), format)
+""",
+    "supervision": """
 from supervision import DetectionDataset as Dataset
 def paths(root):
     return [f"{root}/{name}" for name in {
@@ -47,55 +43,58 @@ def paths(root):
         "yolo": ["images/train", "labels/train", "data.yaml"],
     }[format]]
 name = format.replace("voc", "pascal_voc")
-# Its VOC has no mask files, so it is given boxes alone. Its YOLO has one side of the split.
+# Its VOC has no mask files, so there it writes boxes alone.
 dataset = getattr(Dataset, f"from_{name}")(*paths(source), force_masks=format != "voc")
-def write(out):
+def work(out):
     getattr(dataset, f"as_{name}")(*paths(out))
-"""
-DATUMARO = """
+""",
+    "Datumaro": """
 import datumaro
 name = {"coco": "coco_instances", "voc": "voc", "yolo": "yolov8_segmentation"}[format]
-dataset = datumaro.Dataset.import_from(source, name)
+dataset = datumaro.Dataset.import_from(source, name).get_subset("train").as_dataset()
 dataset.init_cache()
-def write(out):
+def work(out):
     dataset.export(out, name, save_media=True)
-"""
+""",
+}
 
 
-def seconds(script, source, format, turns, python=sys.executable, checkout=HERE):
-    """The medians of the time that passes, and of the processor's time."""
-    given = f"source, format, turns, first = {str(source)!r}, {format!r}, {turns}, {{}}"
-    code = f"import json, tempfile, time\n{given}{script}{TIMING}"
-    output = subprocess.check_output([python, "-W", "ignore", "-c", code], cwd=checkout)
-    return [
-        statistics.median(each) for each in zip(*json.loads(output.splitlines()[-1]), strict=True)
-    ]
+def peers(count: int | None, turns: int) -> None:
+    """The sample's training photos, with their outlines."""
+    project = lexiview.load(corpora.project("sample"))
+    images = project.dataset.teaching_images[:count]
+    print(f"\nWriting {len(images)} photos: seconds (and the processor's), medians of {turns}")
+    for format in ("coco", "voc", "yolo"):
+        with TemporaryDirectory() as source:
+            export(project.final_labels(model="rtm"), images, Path(source), format)
+            given = {"project": str(project.path), "images": images.tolist(), "source": source}
+            race(format, WRITERS, format, turns, **given)
 
 
-def report(title, ours, theirs):
-    ratios = (f"{b:.2f} s to {a:.2f} s, {b / a:.1f}×" for a, b in zip(ours, theirs, strict=True))
-    print("{}: {} (processor: {})".format(title, *ratios), flush=True)
+def commands(source: Path, recipe: Sequence[str], formats: Sequence[str], turns: int) -> None:
+    def run(checkout: Path, format: str, *options: str) -> Figures:
+        project, out = built_by(checkout, source.name, source, *recipe), mkdtemp(dir=scratch)
+        command = "export", project, out, f"--format={format}", *options
+        return python(checkout, "-m", "lexiview", *command)
+
+    def measure(checkout: Path) -> Figures:
+        figures = {}
+        for format in formats:
+            tenth = format in OF_TEST_IMAGES and source.name.startswith("generated")
+            title, before = format + ", of the test tenth" * tenth, sum(os.times()[2:4])
+            figures[title] = run(checkout, format, *["--split=test"] * tenth)["seconds"]
+            figures[f"{format}, processor"] = sum(os.times()[2:4]) - before
+        return figures
+
+    # Every set stays until the end: a file system is slow to make files just after a mass removal.
+    with TemporaryDirectory() as scratch:
+        for checkout in (released(), HERE):
+            # This stores the model, and compiles the kernels.
+            run(checkout, "yolo" if recipe else "csv", "--name=10")
+        compare(f"Exports of {source.name}", measure, turns)
 
 
-def against(other, source, regions, formats, turns):
-    """Each version exports a project that it built itself."""
-    projects = {}
-    for side, checkout in {"ours": HERE, "theirs": Path(other)}.items():
-        projects[checkout] = path = corpora.folder() / f"{source.name}-{side}.lexiview"
-        if not path.exists():
-            build = "build", source, "-o", path, "--features", "classic", "--regions", regions
-            subprocess.run([sys.executable, "-m", "lexiview", *build], cwd=checkout, check=True)
-    for format in formats:
-        times = [seconds(OURS, p, format, turns, checkout=c) for c, p in projects.items()]
-        report(f"{source.name}, {format}", *times)
-
-
-def scale(other, *formats):
-    source = corpora.generated_photos(int(os.environ.get("COUNT", 10_000)))
-    against(other, source, "grid6", formats or ("coco", "voc", "yolo", "labelme", "xmp"), 1)
-
-
-def crops(other):
+def large_photo() -> Path:
     """One of the sample's photos at 24 megapixels, and others to learn from, which stay small."""
     source = corpora.folder() / "24-megapixels"
     if not source.exists():
@@ -106,23 +105,28 @@ def crops(other):
             photo.resize(photo.size if image else (6000, 4000)).save(source / f"{image}.jpg")
             rows.append(f"{image}.jpg,{';'.join(project.keywords[image])},train")
         (source / "keywords.csv").write_text("\n".join(rows), "utf-8")
-    against(other, source, "ncut", ["crops"], 3)
+    return source
 
 
-def peers(path=None):
-    """The others are given our export, loaded beforehand, and write it again with its photos."""
-    path, others = path or corpora.project("sample"), os.environ.get("OTHERS", ".venv/others")
-    for format in ("coco", "voc", "yolo"):
-        with TemporaryDirectory() as folder:
-            out = lexiview.export_set(lexiview.load(path), folder, format, model="rtm").folder
-            ours = seconds(OURS, path, format, 3)
-            report(f"{format}, supervision", ours, seconds(SUPERVISION, out, format, 1))
-            # Only CVAT's Datumaro has YOLO's polygons.
-            python = Path(others, "cvat" if format == "yolo" else "datumaro", "bin/python")
-            report(
-                f"{format}, Datumaro", ours, seconds(DATUMARO, out, format, 3, python.absolute())
-            )
+def main(quick: bool, count: int = 10_000, turns: int = 3, parts: Sequence[str] = PARTS) -> None:
+    if quick:
+        turns, parts = 1, [part for part in parts if part in ("peers", "large-photo")]
+    if "peers" in parts:
+        peers(30 if quick else None, turns)
+    against = partial(commands, turns=turns)
+    if "large-photo" in parts:
+        against(large_photo(), ["--features=classic", "--regions=ncut"], ["crops"])
+    formats = [part for part in parts if part in FORMATS]
+    if chosen := [format for format in formats if FORMATS[format].needs_photos]:
+        against(corpora.generated_photos(count), ["--features=classic", "--regions=grid6"], chosen)
+    if chosen := [format for format in formats if not FORMATS[format].needs_photos]:
+        against(corpora.generated_blobs(count), [], chosen)
 
 
 if __name__ == "__main__":
-    {"scale": scale, "crops": crops, "peers": peers}[sys.argv[1]](*sys.argv[2:])
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.exporting", description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
+    parser.add_argument("--quick", action="store_true", help="a few photos, and the large one")
+    parser.add_argument("--count", type=int, default=10_000, help="generated images, from 3,000")
+    parser.add_argument("--turns", type=int, default=3)
+    main(**vars(parser.parse_args()))

@@ -1,20 +1,18 @@
-"""Reading sources: against supervision, at ten times the size, and at the size of COCO 2017.
+"""Reading sources: against supervision and Datumaro, at ten times the size, and at COCO 2017's.
 
-    python -m benchmarks.reading [peer] [growth] [coco2017]
-
-supervision is faster with OpenCV, so put opencv-python-headless on PYTHONPATH for `peer`.
+    python -m benchmarks.reading [--quick]
 
 The sets are generated, with COCO's proportions: 640 × 480 photos, 80 classes, and seven objects
-of 24 corners in each. Times are the processor's, the best of three, with the files cached.
+of 24 corners in each. Their files are cached.
 """
 
 import json
 import resource
+import statistics
 import sys
 import tempfile
 import time
 import timeit
-import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,15 +20,49 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.peers import race
 from lexiview.photos.loader import load_photo
-from lexiview.sources.masks import load_labels
 from lexiview.sources.readers import read_annotations, read_corpus
 
 SIZE, CLASSES, OBJECTS, CORNERS = (640, 480), [f"class {n}" for n in range(80)], 7, 24
+READERS = {
+    "LexiView": """
+import pathlib
+from lexiview.sources.masks import load_labels
+from lexiview.sources.readers import read_corpus
+def work(_):
+    assert len(entries := read_corpus(pathlib.Path(root)).entries) == count
+    for entry in entries if masks else ():
+        load_labels(entry.mask, (640, 480))
+""",
+    "supervision": """
+from supervision import DetectionDataset as Dataset
+read = getattr(Dataset, "from_" + format.replace("voc", "pascal_voc"))
+paths = [f"{root}/{name}" for name in {
+    "coco": ["images/train", "annotations/instances_train.json"],
+    "voc": ["JPEGImages", "Annotations"],
+    "yolo": ["images/train", "labels/train", "data.yaml"],
+}[format]]
+def work(_):
+    assert len(read(*paths, force_masks=masks)) == count
+""",
+    "Datumaro": """
+import datumaro
+yolo = "yolov8_segmentation" if masks else "yolov8_detection"
+name = {"coco": "coco_instances", "voc": "voc_detection", "yolo": yolo}[format]
+def work(_):
+    dataset = datumaro.Dataset.import_from(root, name)
+    items = list(dataset.transform("polygons_to_masks") if masks else dataset)
+    assert len(items) == count and all(item.annotations for item in items)
+    for item in items if masks else ():
+        [each.image for each in item.annotations if each.type.name == "mask"]
+""",
+}
 
 
 def seconds(work: Callable[[], object], repeat: int = 3) -> float:
-    return min(timeit.repeat(work, "gc.enable()", time.process_time, repeat, number=1))
+    """The processor's."""
+    return statistics.median(timeit.repeat(work, "gc.enable()", time.process_time, repeat, 1))
 
 
 def objects(image: int) -> list[tuple[int, np.ndarray]]:
@@ -64,22 +96,24 @@ def write_coco(path: Path, count: int, outlines: bool = True) -> None:
 
 
 def write_set(folder: Path, kind: str, count: int, outlines: bool = True) -> Path:
-    (folder := folder / f"{kind}-{count}" / "images").mkdir(parents=True)
+    root = folder / f"{kind}-{count}"
+    (folder := root / ("JPEGImages" if kind == "voc" else "images/train")).mkdir(parents=True)
     noise = np.random.default_rng(0).integers(256, size=(30, 40, 3), dtype=np.uint8)
     Image.fromarray(noise).resize(SIZE).save(folder / "0.jpg")
     for image in range(1, count):
         (folder / f"{image}.jpg").hardlink_to(folder / "0.jpg")
-    root = folder.parent
-    (labels := root / ("labels" if kind == "yolo" else "Annotations")).mkdir()
+    labels = root / {"yolo": "labels/train", "voc": "Annotations"}.get(kind, "annotations")
+    labels.mkdir(parents=True)
     if kind == "coco":
-        write_coco(root / "annotations.json", count, outlines)
+        write_coco(labels / "instances_train.json", count, outlines)
     elif kind == "table":
         rows = (
-            f"images/{n}.jpg,{';'.join(CLASSES[k] for k, _ in objects(n))}\n" for n in range(count)
+            f"images/train/{n}.jpg,{';'.join(CLASSES[k] for k, _ in objects(n))}\n"
+            for n in range(count)
         )
         (root / "keywords.csv").write_text("image,keywords\n" + "".join(rows))
     elif kind == "yolo":
-        (root / "data.yaml").write_text(f"names: {CLASSES}")
+        (root / "data.yaml").write_text(f"train: images/train\nnames: {CLASSES}")
         for n in range(count):
             shapes = (
                 (k, r if outlines else np.stack([r.mean(0), np.ptp(r, 0)])) for k, r in objects(n)
@@ -87,6 +121,9 @@ def write_set(folder: Path, kind: str, count: int, outlines: bool = True) -> Pat
             rows = (f"{k} {' '.join(f'{v:.6f}' for v in (s / SIZE).flat)}\n" for k, s in shapes)
             (labels / f"{n}.txt").write_text("".join(rows))
     else:
+        (lists := root / "ImageSets/Main").mkdir(parents=True)
+        (lists / "train.txt").write_text("".join(f"{n}\n" for n in range(count)))
+        (root / "labelmap.txt").write_text("".join(f"{name}:::\n" for name in CLASSES))
         box = "<bndbox><xmin>{}</xmin><ymin>{}</ymin><xmax>{}</xmax><ymax>{}</ymax></bndbox>"
         for n in range(count):
             corners = (
@@ -100,37 +137,15 @@ def write_set(folder: Path, kind: str, count: int, outlines: bool = True) -> Pat
     return root
 
 
-def read_masks(root: Path) -> None:
-    for entry in read_corpus(root).entries:
-        load_labels(entry.mask, SIZE)
-
-
-def peer(folder: Path) -> None:
-    from supervision import DetectionDataset as Dataset
-
-    warnings.simplefilter("ignore")
-
-    def theirs(kind: str, root: Path, masks: bool) -> object:
-        images = str(root / "images")
-        if kind == "coco":
-            path = str(root / "annotations.json")
-            return Dataset.from_coco(images, path, force_masks=masks)
-        if kind == "yolo":
-            return Dataset.from_yolo(images, str(root / "labels"), str(root / "data.yaml"), masks)
-        return Dataset.from_pascal_voc(images, str(root / "Annotations"))
-
-    print("| Set | supervision, s | LexiView, s | Ratio |\n|---|---|---|---|")
-    for kind, count, masks in [
-        *((kind, 1000, False) for kind in ("coco", "voc", "yolo")),
-        *((kind, 200, True) for kind in ("coco", "yolo")),
+def peers(folder: Path, boxes: int, outlines: int, turns: int) -> None:
+    print(f"Seconds (and the processor's), medians of {turns}")
+    for format, count, masks in [
+        *((format, boxes, False) for format in ("coco", "voc", "yolo")),
+        *((format, outlines, True) for format in ("coco", "yolo")),
     ]:
-        root = write_set(folder / "peer", kind, count, outlines=masks)
-        other = seconds(partial(theirs, kind, root, masks))
-        own = seconds(partial(read_masks if masks else read_corpus, root))
-        name = (
-            f"{kind}, {count} images of {'outlines, with every mask drawn' if masks else 'boxes'}"
-        )
-        print(f"| {name} | {other:.3f} | {own:.3f} | {other / own:.1f} |")
+        root = str(write_set(folder, format, count, outlines=masks))
+        title = f"{format}, {count:,} images {'with every mask drawn' if masks else 'of boxes'}"
+        race(title, READERS, format, turns, root=root, count=count, masks=masks)
 
 
 def write_video(path: Path, duration: int) -> Path:
@@ -173,8 +188,12 @@ def coco2017(folder: Path) -> None:
     print(f"{path.stat().st_size / 1e6:.0f} MB of COCO: {spent:.1f} s, at a peak of {peak:.1f} GB")
 
 
-if __name__ == "__main__":
-    parts = {"peer": peer, "growth": growth, "coco2017": coco2017}
-    for part in sys.argv[1:] or parts:
+def main(quick: bool) -> None:
+    sizes = (300, 30, 1) if quick else (2000, 200, 5)
+    for part in (lambda folder: peers(folder, *sizes), *(() if quick else (growth, coco2017))):
         with tempfile.TemporaryDirectory() as temporary:
-            parts[part](Path(temporary))
+            part(Path(temporary))
+
+
+if __name__ == "__main__":
+    main("--quick" in sys.argv)
