@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 Split = Literal["train", "test"]
+Credit = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Entry:
     """The true mask: a picture, a YOLO file, or JSON text of shapes. `load_labels` reads each."""
     blobs: tuple[int, ...] | None = None
     """Each region's blob, from 0, in a corpus of blobs."""
-    credit: tuple[tuple[str, str], ...] = ()
+    credit: Credit = ()
     """The photo's row of CREDITS.csv as (column, value), without the image column."""
 
 

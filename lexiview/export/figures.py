@@ -9,12 +9,13 @@ import numpy as np
 
 from lexiview.caching import cached_property
 from lexiview.document.document import Document
+from lexiview.document.entries import Credit
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.confusion import Confusion
 from lexiview.evaluation.regions import REGION_METRICS
 from lexiview.export.destination import Draft, Report, check_destination, drafting
-from lexiview.export.job import Credit, write_credits
+from lexiview.export.job import write_credits
 from lexiview.export.names import image_stems, safe
 from lexiview.export.run import origin
 from lexiview.export.writers.overlays import CHANGE

@@ -11,6 +11,7 @@ import numpy as np
 
 from lexiview.arrays import Ints
 from lexiview.caching import cached_property
+from lexiview.document.entries import Credit
 from lexiview.errors import LexiViewError
 from lexiview.export.destination import Draft
 from lexiview.export.item import Item
@@ -24,7 +25,6 @@ from lexiview.store.images import read_credits
 from lexiview.workers import Workers, workers
 
 T = TypeVar("T")
-Credit = tuple[tuple[str, str], ...]
 _BATCH, _BATCH_PIXELS = 64, 2_000_000
 """Small photos go to a thread together, and share one reading of the project."""
 _LABELLED = 1024

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from lexiview.document.entries import Credit
 from lexiview.locations import EXPORT_MANIFEST
 from lexiview.sources.columns import image_column, is_header
 from lexiview.sources.names import folder_of, joined, photo_name, stem_of
 from lexiview.sources.source import Source
 from lexiview.sources.spreadsheets import read_sheet
 
-Credit = tuple[tuple[str, str], ...]
 _NAMES = ("CREDITS.csv", "Credits.csv", "credits.csv")
 
 
