@@ -6,8 +6,8 @@ The parts are `peers`, `large-photo`, and the formats. Against 0.1.0, times are 
 each version on a project that it built itself, with its default model already stored.
 """
 
-import os
 import argparse
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path

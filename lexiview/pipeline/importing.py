@@ -23,7 +23,8 @@ from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.editor import Editor
 from lexiview.pipeline.staging import fingerprint
 from lexiview.progress import Progress, silent
-from lexiview.sources.masks import BACKGROUND, load_labels
+from lexiview.sources.classes import BACKGROUND
+from lexiview.sources.masks import load_labels
 from lexiview.sources.names import some_of
 from lexiview.sources.readers import ReadOptions, read_annotations
 from lexiview.store import work

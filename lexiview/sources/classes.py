@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from lexiview.document.keywords import normalise
@@ -12,6 +13,8 @@ from lexiview.errors import LexiViewError
 BACKGROUND = "background"
 IGNORED = "__ignore__"
 """labelme's name for the pixels that are not scored."""
+REVIEWED = "reviewed"
+"""The flag that our labelme export gives a reviewed image. It is no keyword."""
 NAME_FILES = ("classes.txt", "class_names.txt", "_classes.csv")
 COLOUR_FILES = ("labelmap.txt", "label_colors.txt", "class_dict.csv", "label_class_dict.csv")
 
@@ -31,6 +34,7 @@ class ClassList:
     """Pairs of a colour as 0xRRGGBB and its class's number."""
 
 
+@lru_cache(maxsize=4096)
 def class_name(text: str) -> str:
     """Normalised, and empty for the placeholders that keep the numbers in an export's list."""
     name = normalise(text)

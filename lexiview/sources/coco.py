@@ -8,6 +8,7 @@ from msgspec import Raw, Struct
 
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_IMAGES, MAX_JSON_BYTES, check_limit
+from lexiview.naming import amount
 from lexiview.sources.classes import class_name, numbered
 from lexiview.sources.files import head
 from lexiview.sources.finding import find_photos
@@ -105,7 +106,7 @@ def _items(
                 )
             own.append((word, one))
     if strays:
-        source.skip(f"{len(strays):,} annotations", f"{file} has no image with their image_id")
+        source.skip(amount(len(strays), "annotation"), f"{file} has no image with that image_id")
 
     items, near = [], _photo_folders(file)
     for image in source.counted(document.images, f"Reading {file_name(file)}"):

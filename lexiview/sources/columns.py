@@ -24,16 +24,8 @@ _IMAGE = (
 _KEYWORDS = (
     *("groundtruth", "keyword", "keywordlist", "tag", "taglist", "label", "labelname", "word"),
     *("subject", "annotation", "concept", "term", "classe", "clas", "classname", "classlabel"),
-    *(
-        "category",
-        "categorie",
-        "categoryname",
-        "object",
-        "choice",
-        "detection",
-        "region",
-        "findinglabel",
-    ),
+    *("category", "categorie", "categoryname", "object", "choice", "detection", "region"),
+    "findinglabel",
 )
 _SPLIT = ("split", "datasplit", "traintest", "subset", "partition")
 _MAYBE_SPLIT = ("set", "dataset", "usage", "fold", "phase", "stage", "mode", "type", "splitname")

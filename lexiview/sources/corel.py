@@ -6,6 +6,7 @@ from pathlib import Path
 from lexiview.document.keywords import distinct
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_BLOBS, MAX_IMAGES, check_limit
+from lexiview.naming import amount
 from lexiview.sources.source import Found, Item, Source
 
 _FILES = ("words", "document_words", "blob_counts", "cluster_membership", "image_nums")
@@ -45,11 +46,11 @@ def _read_set(
     for path, values in ((counts, sizes), (names, labels)):
         if len(values) != len(rows):
             raise LexiViewError(
-                f"{path}: {len(values)} images, but {documents.name} has {len(rows)}."
+                f"{path}: {amount(len(values), 'image')}, but {documents.name} has {len(rows)}."
             )
     if sum(sizes) != len(blobs) or min(sizes, default=0) < 0:
         raise LexiViewError(
-            f"{members}: {len(blobs)} regions, but {counts.name} sums to {sum(sizes)}."
+            f"{members}: {amount(len(blobs), 'region')}, but {counts.name} sums to {sum(sizes)}."
         )
     if min(blobs, default=0) < 0:
         raise LexiViewError(f"{members}: there is a blob {min(blobs) + 1}, but blobs count from 1.")

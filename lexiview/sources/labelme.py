@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from lexiview.sources import folder
-from lexiview.sources.classes import BACKGROUND, IGNORED, class_name, numbered
+from lexiview.sources.classes import BACKGROUND, IGNORED, REVIEWED, class_name, numbered
 from lexiview.sources.files import head
 from lexiview.sources.finding import find_photos, names_for
 from lexiview.sources.names import folder_of, photo_name, stem_of
@@ -54,7 +54,8 @@ def read(source: Source, files: list[str]) -> Found:
     items = []
     for file, document in documents.items():
         words = [class_name(str(shape.label)) for shape in document.shapes]
-        words += [class_name(flag) for flag, is_set in (document.flags or {}).items() if is_set]
+        flags = (flag for flag, is_set in (document.flags or {}).items() if is_set)
+        words += [class_name(flag) for flag in flags if flag != REVIEWED]
         keywords = tuple(w for w in dict.fromkeys(words) if w not in ("", BACKGROUND, IGNORED))
         stated = names_for(stem_of(file), photo_name(document.image_path or ""))
         item = Item("", keywords, stated=stated, near=(folder_of(file),))

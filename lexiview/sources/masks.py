@@ -6,16 +6,15 @@ import numpy as np
 from PIL import Image
 
 from lexiview.arrays import Array, Ints
+from lexiview.document.masks import Size
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_MASK_PIXELS, check_limit
 from lexiview.photos.opening import open_image
 from lexiview.photos.text import to_utf8
-from lexiview.sources.classes import BACKGROUND, ClassList, nearest_list, read_class_list
+from lexiview.sources.classes import ClassList, nearest_list, read_class_list
 from lexiview.sources.files import read_bytes
 from lexiview.sources.layout import objects_of
-from lexiview.sources.shapes import NOT_SCORED, Size, check_size, draw_shapes, draw_yolo
-
-__all__ = ["BACKGROUND", "NOT_SCORED", "load_labels", "load_mask", "read_mask_picture"]
+from lexiview.sources.shapes import NOT_SCORED, check_size, draw_shapes, draw_yolo
 
 Colours = tuple[tuple[int, int], ...]
 

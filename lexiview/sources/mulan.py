@@ -11,6 +11,7 @@ import numpy as np
 from lexiview.document.keywords import distinct
 from lexiview.errors import LexiViewError
 from lexiview.limits import MAX_BLOBS, MAX_IMAGES, check_limit
+from lexiview.naming import amount
 from lexiview.sources.files import visible_files
 from lexiview.sources.pairs import choose_training_file, find_test, join, title_of
 from lexiview.sources.source import Found, Item, Source
@@ -122,7 +123,7 @@ def _values(row: str, width: int, unstated: dict[int, str]) -> Iterable[tuple[in
         return [(n, digits[n]) for n in used.tolist()]
     cells = row.replace(",", " ").split()
     if len(cells) != width:
-        raise ValueError(f"{len(cells)} values for {width} attributes")
+        raise ValueError(f"{amount(len(cells), 'value')} for {amount(width, 'attribute')}")
     return [(n, cell) for n, cell in enumerate(cells) if cell != "0"]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexiview.errors import LexiViewError
+from lexiview.naming import amount
 from lexiview.sources.files import find_file
 from lexiview.sources.names import some_of
 from lexiview.sources.source import Found, Item, Source
@@ -39,7 +40,9 @@ def choose_training_file(folder: Path, files: list[Path]) -> Path:
 def join(train: Found, test: Found, subject: object) -> Found:
     """All of `test` become test images. `subject` is where they came from."""
     if train.blob_count != test.blob_count:
-        has, wanted = (f"{f.blob_count} blobs" if f.blob_count else "photos" for f in (test, train))
+        has, wanted = (
+            amount(f.blob_count, "blob") if f.blob_count else "photos" for f in (test, train)
+        )
         raise LexiViewError(f"{subject}: this has {has}, but the training source has {wanted}.")
     if train.classes and test.classes and train.classes != test.classes:
         raise LexiViewError(f"{subject}: its masks' classes differ from the training source's.")

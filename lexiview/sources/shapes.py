@@ -23,11 +23,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from lexiview.arrays import Bools, Ints
+from lexiview.document.masks import Size
 from lexiview.errors import LexiViewError
 from lexiview.sources.files import read_bytes
 
 NOT_SCORED = -1
-Size = tuple[int, int]
 Patch = tuple[int, int, Bools]
 """Left, top, and the pixels that a shape covers from there."""
 

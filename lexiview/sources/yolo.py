@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from lexiview.errors import LexiViewError
+from lexiview.naming import amount
 from lexiview.sources.classes import BACKGROUND, class_name
 from lexiview.sources.files import head
 from lexiview.sources.finding import find_photos
@@ -107,7 +108,8 @@ def _words(file: str, rows: list[list[bytes]], names: list[str]) -> tuple[str, .
         raise LexiViewError(f"{file}: each line should be a class number and its coordinates.")
     numbers = [int(float(field[:9])) for field in dict.fromkeys(row[0] for row in rows)]
     if max(numbers, default=0) >= len(names):
-        raise LexiViewError(f"{file}: class {max(numbers)} is not among the {len(names)} names.")
+        listed = amount(len(names), "name")
+        raise LexiViewError(f"{file}: class {max(numbers)} is beyond the list of {listed}.")
     return tuple(filter(None, dict.fromkeys(names[number] for number in numbers)))
 
 

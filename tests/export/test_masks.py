@@ -10,8 +10,10 @@ from pycocotools.coco import COCO
 
 from lexiview.document import changes
 from lexiview.document.masks import Runs
+from lexiview.export import job
 from lexiview.export.run import export
 from lexiview.sources.readers import read_corpus
+from tests.work import watched
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
 
@@ -100,6 +102,14 @@ def test_a_subset_keeps_its_ids_and_file_names(exported):
     assert part["categories"] == whole["categories"]
     assert part["images"] == [whole["images"][11], whole["images"][9]]
     assert part["annotations"] and all(a in whole["annotations"] for a in part["annotations"])
+
+
+@pytest.mark.parametrize("format", ["coco", "xmp", "csv", "html"])
+def test_an_export_asks_the_model_about_no_other_image(exported, labels, monkeypatch, format):
+    fresh, asked = watched(labels, monkeypatch)
+    monkeypatch.setattr(job, "_LABELLED", 2)
+    exported(format, fresh, rows := [5, 1, 3])
+    assert asked == set(labels.dataset.images.ids[rows].tolist())
 
 
 def test_supervision_fills_coco_exactly_when_it_does_so_as_pycocotools(

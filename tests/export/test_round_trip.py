@@ -1,6 +1,7 @@
 """LexiView's own readers give back what was exported."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -42,6 +43,14 @@ def test_words_objects_doubt_and_split_come_back(exported, scenes, project, form
             twin = found == np.bincount(found[own]).argmax()
             assert (own & twin).sum() / (own | twin).sum() >= LEAST[format]
     assert bool(doubtful) == bool(threshold)
+
+
+def test_labelmes_reviewed_flag_comes_back_as_no_keyword(exported, labels):
+    reviewed = replace(labels, document=labels.accepted(0))
+    out = exported("labelme", reviewed, [0])
+    assert json.loads((out / "images/turned1.json").read_bytes())["flags"] == {"reviewed": True}
+    (entry,) = read_annotations(out).entries
+    assert sorted(entry.keywords) == sorted(labels.dataset.keywords[0])
 
 
 def test_coco_marks_doubt_as_a_crowd_of_the_word_and_yolo_owns_up(scenes, project, tmp_path):

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
@@ -53,6 +54,17 @@ def test_ratings_hierarchies_and_capitals_survive_and_only_guesses_are_marked(al
         assert guesses["Subject"] == guesses["Added"] == guesses["Predicted"]
     assert "<!-- mine -->" in next(album.rglob("sky-fox.png.xmp")).read_text()
     assert lexiview.build(album).keywords == (("fox", "grass", "den"), *project.keywords[1:])
+
+
+@pytest.mark.parametrize(("aligned", "guesses"), [("none", ["sky"]), ("all", [])])
+def test_a_tagged_photo_gains_only_the_guesses_that_label_a_region(
+    album, tmp_path, aligned, guesses
+):
+    paint(album / "half.png", "fox", "sky").with_suffix(".txt").write_text("fox")
+    project, out = lexiview.build(album, **RECIPE), tmp_path / "out"
+    lexiview.export_set(project, out, "xmp", model="tm", aligned=aligned)
+    words = ElementTree.parse(out / "xmp/half.png.xmp").iterfind(".//{*}subject//{*}li")
+    assert [word.text for word in words] == ["fox", *guesses]
 
 
 def test_a_new_sidecar_starts_from_the_photos_own_metadata(album, tmp_path):

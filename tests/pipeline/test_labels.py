@@ -1,12 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from lexiview.models.table import TableModel
 from lexiview.pipeline.filters import Filter, search_words, select
 from lexiview.render.colours import word_colours
-from tests.work import correct
+from tests.work import correct, watched
 
 
 def labels_of(project, **options):
@@ -87,14 +84,7 @@ def test_filters(sample):
 )
 def test_a_narrow_filter_asks_the_model_about_no_other_image(sample, monkeypatch, fields):
     whole = select(labels := labels_of(sample), Filter(**fields))
-    labels, asked = replace(labels, prediction=replace(labels.prediction)), set()
-    for name in ("image_scores", "label_regions"):
-
-        def watched(model, images, *rest, real=getattr(TableModel, name)):  # noqa: B008
-            asked.update(images.ids.tolist())
-            return real(model, images, *rest)
-
-        monkeypatch.setattr(TableModel, name, watched)
+    labels, asked = watched(labels, monkeypatch)
     narrow, is_test = select(labels, Filter("test", **fields)), labels.dataset.is_test
     assert narrow.tolist() == whole[is_test[whole]].tolist() != []
     assert asked == set(labels.dataset.images.ids[is_test].tolist())

@@ -136,7 +136,7 @@ def test_the_corel_release_counts_from_one(write, tmp_path):
         ("document_words", "0\n1", "has word 0"),
         ("document_words", "1\nsky", "line 2"),
         ("blob_counts", "3\n2", "4 regions"),
-        ("image_nums", "1000", "1 images"),
+        ("image_nums", "1000", "1 image, but"),
         ("cluster_membership", "0 1 1 1", "count from 1"),
     ],
 )

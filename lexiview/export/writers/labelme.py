@@ -6,7 +6,7 @@ from lexiview.export.item import Item
 from lexiview.export.job import Job
 from lexiview.export.polygons import through_pixels
 from lexiview.pipeline.segmentation import Segment
-from lexiview.sources.classes import IGNORED
+from lexiview.sources.classes import IGNORED, REVIEWED
 
 _FILE_VERSION = "5.5.0"
 
@@ -25,7 +25,7 @@ def _write_image(item: Item) -> None:
         shapes.append(_shape(item.word(segment), corners, number, _origin(item, segment)))
     document: dict[str, object] = {
         "version": _FILE_VERSION,
-        "flags": {"reviewed": True} if item.reviewed else {},
+        "flags": {REVIEWED: True} if item.reviewed else {},
         "shapes": shapes,
         "imagePath": item.copy_photo("images"),
         "imageData": None,
