@@ -38,7 +38,7 @@ def keywords_in(packets: Sequence[Element], flat: list[str]) -> list[str]:
     nested += [_steps(word, subjects) for word in slashed]
     # Windows writes the whole path as the keyword.
     leaves = {"/".join(path): path[-1] for path in nested if len(path) > 1}
-    # One field joins the keywords with commas, which also parts "Paris, Texas".
+    # One field joins the keywords with commas, which also splits "Paris, Texas".
     pieces = {piece.strip() for word in subjects for piece in word.split(",")}
     for text in _items(packets, _JOINED):
         words = (word.strip(' "') for word in text.split(";" if ";" in text else ","))

@@ -33,8 +33,8 @@ def split_keywords(
 ) -> list[tuple[str, ...]]:
     """The keywords in each of a source's `texts`.
 
-    Semicolons and line breaks always part keywords. Other marks may also be part of one, as in
-    "Washington, DC; city", so they part keywords only where they are the source's habit, or where
+    Semicolons and line breaks always separate keywords. Other marks may be inside one, as in
+    "Washington, DC; city", so they separate only where they are the source's habit, or where
     every piece is a keyword elsewhere. Without `habits`, each text is expected to be one keyword.
     """
     counts = Counter(texts)
@@ -45,13 +45,13 @@ def split_keywords(
         uses = {m: sum(n for text, n in counts.items() if m in plain[text]) for m in f";{_MARKS}"}
         habit = max(uses, key=uses.__getitem__)
         is_unmarked = not uses[habit] and not any("\n" in text for text in counts)
-        if spaces and is_unmarked and _spaces_part(source, list(plain.values())):
+        if spaces and is_unmarked and _spaces_separate(source, list(plain.values())):
             habit = " "
         if habit not in _ALWAYS:
             mark = "spaces" if habit == " " else f"'{habit}'"
-            source.notes.append(f"Keywords are parted at {mark}. --separator chooses another mark.")
-    parting = re.compile(f"[{_ALWAYS}]|{re.escape(habit)}")
-    lists = {text: distinct(parting.split(listed)) for text, listed in plain.items()}
+            source.notes.append(f"Keywords are split at {mark}. --separator chooses another mark.")
+    separator = re.compile(f"[{_ALWAYS}]|{re.escape(habit)}")
+    lists = {text: distinct(separator.split(listed)) for text, listed in plain.items()}
     if not chosen:
         known = {word for words in lists.values() for word in words}
         lone = {lists[text][0] for text in plain if lists[text] and ";" not in plain[text]}
@@ -72,7 +72,7 @@ def _pieces(word: str, known: set[str], is_lone: bool) -> tuple[str, ...]:
     return ()
 
 
-def _spaces_part(source: Source, texts: list[str]) -> bool:
+def _spaces_separate(source: Source, texts: list[str]) -> bool:
     """Whether texts such as "sky grass" are lists. In a list, no word depends on its neighbour."""
     rows = {tuple(text.lower().split()) for text in texts}
     pairs = sorted({pair for row in rows for pair in pairwise(row)})
@@ -86,17 +86,17 @@ def _spaces_part(source: Source, texts: list[str]) -> bool:
     bound = [(a, b) for a, b in pairs if len(after[a]) == 1 or len(before[b]) == 1]
     words = [word for row in rows for word in row]
     mostly_free = 2 * len(bound) <= len(pairs)
-    # Whoever writes polar_bear keeps spaces for parting.
+    # Whoever writes polar_bear keeps spaces as separators.
     if not bound or all(map(str.isdigit, words)) or (mostly_free and any("_" in w for w in words)):
         return True
     advice = f"'{' '.join(bound[0])}' could be one keyword or two."
     if mostly_free:
         raise AmbiguousSource(
-            f"{source.path}: {advice} Give --separator space if spaces part keywords, or "
+            f"{source.path}: {advice} Give --separator space if spaces separate keywords, or "
             "--separator ';' if they do not.",
             "separator",
         )
-    source.notes.append(f"{advice} It was taken as one; --separator space parts it.")
+    source.notes.append(f"{advice} It was taken as one; --separator space splits it.")
     return False
 
 

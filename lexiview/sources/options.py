@@ -20,7 +20,7 @@ class ReadOptions:
     split_column: str | None = None
     """An empty name takes no column."""
     separator: str | None = None
-    """What parts keywords, besides semicolons and line breaks; "space" and "tab" may be spelt."""
+    """Of keywords, besides semicolons and line breaks; "space" and "tab" may be spelt."""
 
     def __post_init__(self) -> None:
         columns = self.keyword_columns
