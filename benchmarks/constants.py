@@ -36,6 +36,7 @@ FEW = 40
 REGION_STEPS = {
     "context": 1.4, "affinity": 1.4, "specificity": 1.3, "neutral": 1.15, "salience": 1.4,
     "coverage": 1.5, "decay": 2, "final_decay": 2, "balance": 1.5, "rarity": 1.5, "gate": 2,
+    "rivals": 1.5,
 }  # fmt: skip
 EXAMPLE_STEPS = {"example_weight": 2, "example_decay": 2, "example_sharpness": 1.5, "split": 1.2}
 
@@ -182,13 +183,19 @@ def examples() -> None:
 
 
 def images() -> None:
-    """The weights of a word's chance in an image, by cross-validation on Corel5k."""
+    """The constants of a word's chance in an image, by cross-validation on Corel5k."""
     whole = lexiview.load(corpora.project("corel5k-photos")).dataset.training
+    for factor in (0.7, 1, 1.4):
+        print("image_sharpness", sharpness := round(CHOSEN.image_sharpness * factor, 1))
+        annotating(whole, replace(CHOSEN, image_sharpness=sharpness))
+
+
+def annotating(whole: Training, constants: Constants) -> None:
     ninth = np.random.default_rng(0).permutation(len(whole.images)) % 9
     parts = []
     for held in range(9):
         model, part = (
-            fitted(whole.take(np.flatnonzero(ninth != held))),
+            fitted(whole.take(np.flatnonzero(ninth != held)), constants),
             whole.take(np.flatnonzero(ninth == held)),
         )
         evidence = model.evidence(part.images)
@@ -198,13 +205,13 @@ def images() -> None:
         np.concatenate([keywords.toarray().ravel() for _, keywords, _ in parts]),
     )
     print("weights", regression.coef_[0].round(2), "intercept", regression.intercept_.round(2))
-    for rarity in (0.2, 0.3, 0.4, 0.5):
+    for rarity in (0.3, 0.4, 0.5, 0.6):
         scores = []
         for evidence, keywords, frequency in parts:
             chance = special.expit(evidence @ regression.coef_[0] + regression.intercept_)
             best = best_words(chance * frequency**-rarity)[0]
             scores.append(WordMetrics.of(best, keywords).summary().f1)
-        print(f"rarity {rarity}: f1 {np.mean(scores):.3f}")
+        print(f"rarity {rarity}: f1 {np.mean(scores):.4f}")
 
 
 if __name__ == "__main__":

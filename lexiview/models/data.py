@@ -93,8 +93,10 @@ class Images:
             yield slice(start, stop), self.take(np.arange(start, stop))
 
     def in_chunks(self, size: int, work: Callable[[slice, "Images"], T]) -> Iterator[T]:
-        """What `work` gives for each of `chunks`, in order. It runs on every core."""
-        return in_parallel(lambda chunk: work(*chunk), self.chunks(size), -(-len(self) // size))
+        """What `work` gives for `chunks` of one size, in order. It runs on every core."""
+        count = max(-(-len(self) // size), 1)
+        chunks = self.chunks(max(-(-len(self) // count), 1))
+        return in_parallel(lambda chunk: work(*chunk), chunks, count)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ from lexiview.arrays import Floats, Sparse
 
 _SMALL = 128
 _BAND = 384
-_RIDGES = (0.05, 0.15, 0.5, 1.5, 5.0)
+_AXES = 128
+_RIDGES = (0.015, 0.05, 0.15, 0.5, 1.5, 5.0)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -122,14 +123,27 @@ def landmark_ridge(
 
     Each batch is some images' similarities to the landmarks, and their targets.
     """
-    normal = gram.astype(np.float64)
-    normal *= ridge
-    moments = np.zeros((words, len(gram)))
+    # Squaring the similarities in float32 would drown their small parts in the rounding of the
+    # large. So the large parts, which lie along a few axes, go in columns of their own.
+    axes = np.linalg.qr(gram @ gram[:, :: -(-len(gram) // _AXES)].astype(float))[0].astype(
+        np.float32
+    )
+    count, width = len(gram), sum(axes.shape)
+    squares, sums = np.zeros((width, width)), np.zeros((words, width), np.float32)
     for similarities, targets in batches:
-        rows = similarities.astype(np.float64)
-        normal += rows.T @ rows
-        present = np.unique(targets.indices)
-        moments[present] += targets[:, present].T @ rows
+        columns = np.empty((len(similarities), width), np.float32)
+        along = columns[:, count:] = similarities @ axes
+        np.subtract(similarities, along @ axes.T, out=columns[:, :count])
+        squares += columns.T @ columns
+        sums += targets.T.tocsr().astype(np.float32) @ columns
+
+    def on_landmarks(matrix: Floats) -> Floats:
+        return np.asarray(matrix[:, count:] @ axes.T.astype(float) + matrix[:, :count])
+
+    squares = on_landmarks(squares)
+    normal, moments = on_landmarks(squares.T), on_landmarks(sums)
+    del squares
+    normal += ridge * gram
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
     root = inverse_root(normal)

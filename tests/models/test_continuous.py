@@ -186,3 +186,20 @@ def test_the_ridge_shortcuts_match_plain_refitting():
     batches = [(gram[rows], sparse.csr_array(targets[rows])) for rows in (slice(7), slice(7, 20))]
     by_landmarks = gaussian.landmark_ridge(gram.copy(), batches, 3, 0.1)
     np.testing.assert_allclose(gram @ by_landmarks, gram @ coefficients, atol=1e-2)
+
+
+@pytest.mark.parametrize("dimensions", [3, 200])
+def test_landmarks_in_float32_predict_as_in_float64_even_with_copies_among_them(dimensions):
+    random = np.random.default_rng(0)
+    vectors = gaussian.unit(random.normal(size=(20_000, dimensions))).astype(np.float32)
+    vectors[:200] = vectors[200:400]
+    near = gaussian.similarity(vectors @ vectors[:600].T, 1.4)
+    targets = sparse.csr_array(1.0 * (vectors[:, :3] > 0.1))
+    batches = [
+        (near[top : top + 2000], targets[top : top + 2000]) for top in range(0, 20_000, 2000)
+    ]
+    found = gaussian.landmark_ridge(near[:600].copy(), batches, 3, 0.015)
+    exact = near.astype(float)
+    normal = exact.T @ exact + 0.015 * exact[:600] + 1e-4 * np.eye(600)
+    expected = exact @ np.linalg.solve(normal, exact.T @ targets)
+    np.testing.assert_allclose(exact @ found, expected, atol=0.01)

@@ -18,6 +18,8 @@ class Constants:
     """The specificity at which those odds are even."""
     salience: float = 0.8
     """What it adds by resembling the image's subject and not its edges, for each deviation."""
+    rivals: float = 0.4
+    """The share of the words that compete with an image's keywords in training, from 8 to 16."""
     coverage: float = 4.0
     """The weight of an image's regions having a word or NULL, against 1 for each keyword."""
     decay: float = 0.02
@@ -33,6 +35,8 @@ class Constants:
     """
     gate: float = 0.5
     """A region's words are weighted by their chance of being in the image, to this power."""
+    image_sharpness: float = 2.0
+    """Two images are as alike as exp(this * (cosine - 1)), in the regression of their keywords."""
     example_weight: float = 2.0
     """How many of the model's own labels one label by a person is worth."""
     example_decay: float = 1.5

@@ -51,7 +51,9 @@ def fit(
         spaces = replace(spaces, context=constants.context)
     order = _rare_words_first(training, random)
     exemplars = training.take(np.sort(order[:_EXEMPLARS]))
-    presence, expected = learn_presence(training, sample, exemplars, spaces, progress)
+    presence, expected = learn_presence(
+        training, sample, exemplars, spaces, constants.image_sharpness, progress
+    )
 
     # Photos with as many regions go together, so that little of a batch is padding.
     sizes = np.diff(exemplars.images.starts)
@@ -82,10 +84,12 @@ def _read(
 ) -> tuple[Sequence[Bags], Sequence[Bags], Sequence[Floats]]:
     """The images in batches; the same smoothed; and the salience of each batch's regions."""
 
+    rivals = min(max(round(constants.rivals * len(training.words)), SHORTLIST // 2), SHORTLIST)
+
     def read(rows: slice, chunk: Images) -> tuple[Bags, Bags, Floats]:
         features, keywords = chunk.features(), training.keywords[rows].toarray() > 0
         vectors = spaces.regions(chunk, features)
-        bags = make_bags(chunk, vectors, presence[rows], keywords, SHORTLIST)
+        bags = make_bags(chunk, vectors, presence[rows], keywords, rivals)
         return bags, smoothed(bags, constants.affinity), salience(chunk, features)
 
     found: list[tuple[Bags, Bags, Floats]] = []

@@ -20,7 +20,7 @@ CHUNK = 256
 
 _RARITY = 0.3
 """Scores are divided by a word's frequency to this power, which gives rare words their turn."""
-_EVIDENCE, _INTERCEPT = np.array([2.2, 5.0]), -4.5
+_EVIDENCE, _INTERCEPT = np.array([2.23, 4.78]), -4.5
 """A logistic regression on `evidence`, by `python -m benchmarks.constants images`."""
 
 

@@ -23,8 +23,8 @@ from lexiview.models.continuous.constants import Constants
 from lexiview.progress import Progress
 from lexiview.workers import workers
 
-_STEPS = 15
-_ROUNDS = 2
+_STEPS = 12, 8, 5
+"""Of L-BFGS: on the bags, and in each round of self-training, which goes on from the last."""
 _STAGE = "Aligning words with regions"
 
 _Term = Callable[[Floats], tuple[float, Floats]]
@@ -53,7 +53,9 @@ def learn_weights(
         pairs = zip(adders, values, strict=True)
         return np.asarray(sum(add @ value.reshape(add.shape[1], -1) for add, value in pairs))
 
-    def learn(terms: Sequence[_Term], counts: Floats, decay: Floats, stage: int) -> Floats:
+    def learn(
+        terms: Sequence[_Term], counts: Floats, decay: Floats, stage: int, start: Floats
+    ) -> Floats:
         def of_batch(weights: Floats, batch: int) -> tuple[float, Floats]:
             bags, add = batches[batch], adders[batch]
             p = bags.probabilities(weights)
@@ -63,7 +65,7 @@ def learn_weights(
             return -value, add @ (p @ bags.vectors).reshape(add.shape[1], -1)
 
         def objective(weights: Floats) -> tuple[float, Floats]:
-            progress(_STAGE, stage, 1 + _ROUNDS)
+            progress(_STAGE, stage, len(_STEPS))
             loss, gradient = 0.0, np.zeros_like(weights)
             for value, slopes in pool.map(partial(of_batch, weights), range(len(batches))):
                 loss += value
@@ -71,14 +73,15 @@ def learn_weights(
             return loss, gradient
 
         with workers() as pool:
-            return minimise(objective, counts, decay, batches[0].vectors.shape[2], _STEPS)
+            return minimise(objective, counts, decay, start, _STEPS[stage])
 
     counts = by_word([bags.keywords for bags in batches])[:, 0]
     rarity = (counts + 1) ** -constants.rarity
     counts[-1] = sum(share.sum() for share in shares) / 2
     terms = [partial(_bag_term, *parts) for parts in zip(batches, odds, shares, strict=True)]
-    weights = learn(terms, counts, constants.decay * (counts + 1), 0)
-    for stage in range(1, 1 + _ROUNDS):
+    weights: Floats = np.zeros((words + 1, batches[0].vectors.shape[2]), np.float32)
+    weights = learn(terms, counts, constants.decay * (counts + 1), 0, weights)
+    for stage in range(1, len(_STEPS)):
         labels = [
             _labels(bags, weights, rarity) * s[:, None]
             for bags, s in zip(smooth, shares, strict=True)
@@ -89,7 +92,7 @@ def learn_weights(
             label *= balance[bags.words, None]
         terms = [partial(_label_term, label) for label in labels]
         counts *= balance
-        weights = learn(terms, counts, constants.final_decay * np.sqrt(counts + 1), stage)
+        weights = learn(terms, counts, constants.final_decay * np.sqrt(counts + 1), stage, weights)
     return weights
 
 
@@ -97,13 +100,14 @@ def minimise(
     objective: Callable[[Floats], tuple[float, Floats]],
     counts: Floats,
     decay: Floats,
-    width: int,
+    start: Floats,
     steps: int,
 ) -> Floats:
-    """(words, width) weights by L-BFGS from 0. The last of a word's, its bias, has no `decay`."""
+    """(words, width) weights by L-BFGS. The last of a word's, its bias, has no `decay`."""
     # It is slow to load, and a stored fit has no use for it.
     from scipy import optimize
 
+    width = start.shape[1]
     penalty = np.outer(decay, np.arange(width) < width - 1)
     # Steps are measured against each word's curvature, so rare words learn as fast as common ones.
     scale = (counts[:, None] + 5) ** -0.5 * np.where(penalty > 0, 1, 0.3)
@@ -115,7 +119,7 @@ def minimise(
         return loss + float(np.vdot(pull, weights)) / 2, ((gradient + pull) * scale).ravel()
 
     result = optimize.minimize(
-        scaled, np.zeros(scale.size), method="L-BFGS-B", jac=True, options={"maxiter": steps}
+        scaled, (start / scale).ravel(), method="L-BFGS-B", jac=True, options={"maxiter": steps}
     )
     return np.asarray(result.x.reshape(scale.shape) * scale, np.float32)
 

@@ -13,14 +13,15 @@ from lexiview.models.continuous.spaces import Spaces
 from lexiview.models.data import Features, Images, Training
 from lexiview.progress import Progress
 
-_SHARPNESS = 2.0
 _PROFILE_WORDS = 24
 _CHUNK = 256
+_BATCH = 4096
 _STAGE = "Learning what photos show"
 
 
 @dataclass(frozen=True, eq=False)
 class Presence(Spaces):
+    sharpness: float
     frequency: Ints
     """(words,): the training images with each word."""
     exemplars: Floats
@@ -38,7 +39,7 @@ class Presence(Spaces):
     def presence(self, images: Images, features: Features) -> Floats:
         """(images, words): near 1 for a word that the image seems to show, and else near 0."""
         exemplars, coefficients = self._factors
-        near = gaussian.similarity(exemplars.dot(self.images(images, features)), _SHARPNESS)
+        near = gaussian.similarity(exemplars.dot(self.images(images, features)), self.sharpness)
         return np.asarray(near @ coefficients, np.float32)
 
     @cached_property
@@ -74,7 +75,12 @@ class Presence(Spaces):
 
 
 def learn_presence(
-    training: Training, sample: Training, chosen: Training, spaces: Spaces, progress: Progress
+    training: Training,
+    sample: Training,
+    chosen: Training,
+    spaces: Spaces,
+    sharpness: float,
+    progress: Progress,
 ) -> tuple[Presence, Floats]:
     """`sample`, a few random images, sets the ridge penalty; `chosen` become the exemplars.
 
@@ -85,9 +91,9 @@ def learn_presence(
         # One exemplar will do to predict nothing.
         training = sample = chosen = training.take(np.arange(1))
 
-    def place(images: Images) -> Iterator[tuple[slice, Floats]]:
+    def place(images: Images, size: int = _CHUNK) -> Iterator[tuple[slice, Floats]]:
         for rows, vectors in images.in_chunks(
-            _CHUNK, lambda rows, chunk: (rows, spaces.images(chunk, chunk.features()))
+            size, lambda rows, chunk: (rows, spaces.images(chunk, chunk.features()))
         ):
             progress(_STAGE, rows.start, len(images))
             yield rows, vectors
@@ -97,7 +103,7 @@ def learn_presence(
 
     def gram(vectors: Floats) -> Floats:
         progress(_STAGE, 0, 0)
-        return gaussian.similarity(vectors @ vectors.T, _SHARPNESS)
+        return gaussian.similarity(vectors @ vectors.T, sharpness)
 
     seen = sample.keywords[:, np.unique(sample.keyword_ids)]
     ridge = gaussian.choose_ridge(gram(gather(sample.images)), seen.astype(np.float32).toarray())
@@ -112,13 +118,14 @@ def learn_presence(
 
     if len(chosen.images) < len(training.images):
         batches = (
-            (gaussian.similarity(vectors @ exemplars.T, _SHARPNESS), training.keywords[rows])
-            for rows, vectors in place(training.images)
+            (gaussian.similarity(vectors @ exemplars.T, sharpness), training.keywords[rows])
+            for rows, vectors in place(training.images, _BATCH)
         )
         coefficients = gaussian.landmark_ridge(gram(exemplars), batches, len(training.words), ridge)
     by_word = chosen.keywords.tocsc()
     presence = Presence(
         **vars(spaces),
+        sharpness=sharpness,
         frequency=training.frequency,
         exemplars=exemplars,
         coefficients=coefficients,

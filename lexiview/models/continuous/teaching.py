@@ -115,4 +115,4 @@ def _change(vectors: Floats, logits: Floats, labels: Floats, constants: Constant
 
     counts = labels[:-1].sum(axis=1)
     decay = np.full(len(counts), constants.example_decay)
-    return minimise(objective, counts, decay, vectors.shape[1], _STEPS)
+    return minimise(objective, counts, decay, np.zeros((len(counts), vectors.shape[1])), _STEPS)
