@@ -140,9 +140,10 @@ def landmark_ridge(
     def on_landmarks(matrix: Floats) -> Floats:
         return np.asarray(matrix[:, count:] @ axes.T.astype(float) + matrix[:, :count])
 
-    squares = on_landmarks(squares)
-    normal, moments = on_landmarks(squares.T), on_landmarks(sums)
+    half = on_landmarks(squares)
     del squares
+    normal, moments = on_landmarks(half.T), on_landmarks(sums)
+    del half
     normal += ridge * gram
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
