@@ -1,6 +1,6 @@
 """Values from Python callers: NumPy's numbers become plain, and a wrong type is refused at once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
 from types import UnionType
@@ -8,14 +8,12 @@ from typing import Any, get_args, get_type_hints
 
 from lexiview.errors import LexiViewError
 
-_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 _NAMES = {int: "a whole number", float: "a number", str: "text", bool: "True or False"}
 
 
 def checked(name: str, value: Any, kind: Any) -> Any:
     """`value` as the type `kind`, which may be a union."""
-    kinds = get_args(kind) if isinstance(kind, UnionType) else (kind,)
-    if type(value) in kinds:
+    if type(value) in (kinds := _members(kind)):
         return value
     import msgspec
 
@@ -28,13 +26,23 @@ def checked(name: str, value: Any, kind: Any) -> Any:
 
 def check_fields(options: Any) -> None:
     """For the `__post_init__` of a frozen dataclass."""
-    for name, kind in _hints(type(options)).items():
-        object.__setattr__(options, name, checked(name, getattr(options, name), kind))
+    for name, kind, kinds in _fields(options.__class__):
+        if type(value := getattr(options, name)) not in kinds:
+            object.__setattr__(options, name, checked(name, value, kind))
 
 
 def take_fields(options: dict[str, Any], kind: Any) -> dict[str, Any]:
     """Removes from `options`, and returns, those that are fields of the dataclass `kind`."""
     return {each.name: options.pop(each.name) for each in fields(kind) if each.name in options}
+
+
+@cache
+def _fields(options: Any) -> list[tuple[str, Any, tuple[Any, ...]]]:
+    return [(name, kind, _members(kind)) for name, kind in get_type_hints(options).items()]
+
+
+def _members(kind: Any) -> tuple[Any, ...]:
+    return get_args(kind) if isinstance(kind, UnionType) else (kind,)
 
 
 def _plain(value: Any) -> Any:

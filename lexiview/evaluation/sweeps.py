@@ -1,6 +1,7 @@
 """How the metrics move with α, and with the number of iterations."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _ENOUGH_HELD_OUT = 4000
 _STAGES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 
 
+@lru_cache(maxsize=8)
 def alpha_stops(default: float) -> tuple[float, ...]:
     """The slider's stops and the sweep's points: from 0 to five times the default."""
     return tuple(float(f"{default * multiple:.3g}") for multiple in _STOPS)

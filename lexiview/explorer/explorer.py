@@ -178,14 +178,11 @@ class Explorer:
 
     def settings_for(self, model: str) -> Settings:
         """Another model's settings, to go with the frame's."""
-        shown = self.shown.prediction
+        shown, chosen = self.shown.prediction, self.choices.settings
+        alpha = chosen.alpha if shown.settings.alpha is None else shown.settings.alpha
+        iterations = (shown.settings if shown.kind.iterates else chosen).iterations
         own = shown.settings.parameter if model == shown.settings.model else None
-        settings = replace(self.choices.settings, model=model, parameter=own)
-        if shown.settings.alpha is not None:
-            settings = replace(settings, alpha=shown.settings.alpha)
-        if shown.kind.iterates:
-            settings = replace(settings, iterations=shown.settings.iterations)
-        return self.dataset.resolve(settings)
+        return self.dataset.resolve(Settings(model, alpha, iterations, chosen.unlabelled, own))
 
     def prediction(self, model: str) -> Prediction | None:
         """Another model's prediction, to go with the frame's. None until it is fitted."""

@@ -17,6 +17,8 @@ from lexiview.explorer.outliner import Prompt
 from lexiview.render.tints import Pieces
 
 Then = Callable[[], object]
+WORD_KEYS = 9
+"""So many words have a number key."""
 
 
 @dataclass

@@ -1,6 +1,7 @@
-"""What fills the window for one task. A new task is a subclass, and a line in `window.PAGES`."""
+"""What fills the window for one task. A new task is a subclass, and a line in `TASKS`."""
 
-from typing import ClassVar
+from importlib import import_module
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -11,8 +12,6 @@ from lexiview.gui.views.view import View, ViewContext
 class Page(QFrame):
     """Made when its task is first chosen."""
 
-    title: ClassVar[str]
-    summary: ClassVar[str]
     bar: QWidget
     """Its part of the toolbar, beside the switch between tasks."""
     views: dict[str, View]
@@ -41,3 +40,21 @@ class Page(QFrame):
 
     def store(self, preferences: Preferences) -> None:
         """The window is closing."""
+
+
+class Task(NamedTuple):
+    title: str
+    summary: str
+
+    def page(self, context: ViewContext) -> Page:
+        """Its module loads only now, so that the window opens without the other tasks'."""
+        module = import_module(f"lexiview.gui.{self.title.lower()}.page")
+        page: Page = getattr(module, f"{self.title}Page")(context)
+        return page
+
+
+TASKS = {
+    "explore": Task("Explore", "See why a region has its word, and compare models"),
+    "label": Task("Label", "Tag photos, correct the drafted masks, and export a data set"),
+    "teach": Task("Teach", "A lesson on the common-word bias, for a projector"),
+}

@@ -1,21 +1,21 @@
 """The switch between tasks, at the left of the toolbar."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from lexiview.gui.page import Page
+from lexiview.gui.page import TASKS
 from lexiview.gui.widgets.controls import button, row
 
 
 class Switch(QFrame):
-    def __init__(self, pages: Mapping[str, type[Page]], chosen: Callable[[str], None]) -> None:
+    def __init__(self, chosen: Callable[[str], None]) -> None:
         super().__init__()
         self.setProperty("role", "switch")
         self.buttons = {
-            task: button(page.title, partial(chosen, task), page.summary)
-            for task, page in pages.items()
+            name: button(task.title, partial(chosen, name), task.summary)
+            for name, task in TASKS.items()
         }
         for widget in self.buttons.values():
             widget.setCheckable(True)
@@ -24,6 +24,6 @@ class Switch(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def show_task(self, current: str, offered: Collection[str]) -> None:
-        for task, widget in self.buttons.items():
-            widget.setChecked(task == current)
-            widget.setEnabled(task in offered)
+        for name, widget in self.buttons.items():
+            widget.setChecked(name == current)
+            widget.setEnabled(name in offered)

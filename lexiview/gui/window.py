@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import (
@@ -23,20 +23,18 @@ from lexiview.explorer.explorer import Explorer
 from lexiview.gui import theme
 from lexiview.gui.commands import COMMANDS, TABLES
 from lexiview.gui.dialogs.keys import KeysDialog
-from lexiview.gui.label.page import LabelPage
+from lexiview.gui.explore.page import ExplorePage
 from lexiview.gui.opener import Opener
 from lexiview.gui.operations import Dispatcher, Meter, Operations
-from lexiview.gui.page import Page
+from lexiview.gui.page import TASKS, Page
 from lexiview.gui.preferences import Preferences
 from lexiview.gui.prompts import Prompts
 from lexiview.gui.saving import Saver
 from lexiview.gui.switch import Switch
-from lexiview.gui.teach.page import TeachPage
 from lexiview.gui.views.view import ViewContext
 from lexiview.gui.welcome import Welcome
 from lexiview.gui.widgets.banner import Banner
 from lexiview.gui.widgets.controls import column, label, menu_text, panel, row, yielding
-from lexiview.gui.workspace import Workspace
 from lexiview.locations import RESOURCES, SAMPLE_FOLDER, SAMPLE_PROJECT
 from lexiview.naming import amount
 from lexiview.photos.suffixes import MEDIA_SUFFIXES
@@ -45,9 +43,6 @@ from lexiview.store.database import SUFFIX
 
 if TYPE_CHECKING:
     from lexiview.gui.builder import Builder
-
-PAGES: dict[str, type[Page]] = {"explore": Workspace, "label": LabelPage, "teach": TeachPage}
-P = TypeVar("P", bound=Page)
 
 _MILLISECONDS_TO_IDLE = 400
 
@@ -89,9 +84,9 @@ class Window(QMainWindow):
             lambda name: self.attempt(partial(self.opener.open_analysis, name)),
             self.prompts,
         )
-        self._made: dict[type[Page], Page] = {}
+        self._made: dict[str, Page] = {}
         self._laid_out: list[Page] = []
-        self.switch = Switch(PAGES, self.explorer.set_task)
+        self.switch = Switch(self.explorer.set_task)
         self.welcome = Welcome(
             self.windowIcon(), self.commands, self.preferences.recent(), self.open
         )
@@ -174,15 +169,15 @@ class Window(QMainWindow):
     @property
     def page(self) -> Page:
         """That of the task in force."""
-        return self.page_of(PAGES[self.explorer.choices.task])
+        return self.page_of(self.explorer.choices.task)
 
-    def page_of(self, kind: type[P]) -> P:
-        if kind not in self._made:
-            page = self._made[kind] = kind(self._context)
+    def page_of(self, task: str) -> Page:
+        if task not in self._made:
+            page = self._made[task] = TASKS[task].page(self._context)
             self.pages.addWidget(page)
             self._bars.addWidget(page.bar)
             page.bar.hide()
-        return cast(P, self._made[kind])
+        return self._made[task]
 
     def show_keys(self) -> None:
         KeysDialog(self, self.menus).open()
@@ -193,7 +188,7 @@ class Window(QMainWindow):
         if look != self._look:
             self._look = look
             theme.apply(self, self.preferences.appearance)
-        self.page_of(Workspace).arrange(self.commands["large_chart"].isChecked())
+        cast(ExplorePage, self.page_of("explore")).arrange(self.commands["large_chart"].isChecked())
         self._refresh()
 
     def join(self, seconds: float) -> bool:

@@ -168,14 +168,14 @@ def resolve(settings: Settings, training: Training) -> Settings:
         raise LexiViewError(f"'unlabelled' must be between 0 and 1, not {settings.unlabelled}.")
     kind = kind_of(name)
     value = alpha if kind.parameter == "alpha" else settings.parameter
-    if value is None:
+    if value is None and kind.parameter:
         value = default_alpha(training) if kind.default is None else kind.default
     return Settings(
         name,
-        float(value) if kind.parameter == "alpha" else None,
+        float(value or 0) if kind.parameter == "alpha" else None,
         int(iterations) if kind.iterates else Settings.iterations,
         None if settings.unlabelled is None else float(settings.unlabelled),
-        None if kind.parameter in ("", "alpha") else float(value),
+        None if kind.parameter in ("", "alpha") else float(value or 0),
     )
 
 

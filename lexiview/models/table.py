@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from lexiview.arrays import Floats, Ints, Sparse
 from lexiview.caching import cached_property
@@ -85,8 +86,10 @@ class TableModel(Model):
 
     def _mean_columns(self, counts: Sparse) -> Floats:
         if 8 * counts.nnz < self.table.shape[1]:
-            used = np.unique(counts.indices)
-            scores = counts[:, used] @ self.table[:, used].T.astype(np.float64)
+            # A few images need only their own blobs' columns.
+            runs = counts.data, np.arange(counts.nnz), counts.indptr
+            columns = self.table.take(counts.indices, axis=1).T.astype(np.float64, "C")
+            scores = sparse.csr_array(runs, (counts.shape[0], counts.nnz)) @ columns
         else:
             scores = counts @ self.by_blob
         scores /= np.maximum(counts.sum(axis=1), 1)[:, None]

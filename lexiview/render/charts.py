@@ -1,5 +1,6 @@
 """Plots and tables as plain data. The window draws them live, and Matplotlib for saving."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -132,5 +133,5 @@ class Layout:
 def shown(cell: Cell) -> str:
     """A cell as it is read on screen or in print."""
     if isinstance(cell, float):
-        return "–" if np.isnan(cell) else f"{cell:.3f}"
+        return "–" if math.isnan(cell) else f"{cell:.3f}"
     return str(cell)

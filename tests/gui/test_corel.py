@@ -22,7 +22,7 @@ def test_every_view_draws(arrive, request, corpus):
     region = user.click_region()
     assert user.explorer.selection.region == region
     assert user.canvas.label_boxes
-    for title in [title for title, view in user.workspace.views.items() if view.applies()]:
+    for title in [title for title, view in user.explore.views.items() if view.applies()]:
         view = user.view(title)
         assert view.notice.text() == ""
         assert pixels(view).std() > 15, title

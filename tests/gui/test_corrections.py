@@ -21,7 +21,7 @@ def label(user, region):
 
 
 def test_a_relabelled_region_is_saved_at_once_stands_out_and_survives_the_model(user):
-    shipped, scores = SAMPLE_PROJECT.read_bytes(), user.workspace.toolbar.scores.scores
+    shipped, scores = SAMPLE_PROJECT.read_bytes(), user.explore.toolbar.scores.scores
     region = user.click_region()
     word, before = label(user, region), pixels(user.canvas)
     user.press("L")
@@ -31,7 +31,7 @@ def test_a_relabelled_region_is_saved_at_once_stands_out_and_survives_the_model(
     assert (pixels(user.canvas) != before).any(axis=2).mean() > 0.005
     user.press("L")
     user.type(user.dialog.word, "unicorn", enter=True)
-    assert user.workspace.toolbar.scores.scores == scores
+    assert user.explore.toolbar.scores.scores == scores
     for key in ("1", "]", "4"):
         user.press(key)
         assert label(user, region) == "unicorn"
@@ -62,7 +62,7 @@ def test_rejecting_a_whole_blob_undo_and_redo(user):
 
 def test_a_reviewed_image_keeps_its_labels(user):
     image = user.explorer.selection.image
-    user.click(user.workspace.photo.controls.reviewed)
+    user.click(user.explore.photo.controls.reviewed)
     assert set(saved(user).reviewed) == {image}
     seen = user.canvas.scene.tints
     user.press("1")
@@ -70,7 +70,7 @@ def test_a_reviewed_image_keeps_its_labels(user):
     user.press("R")
     assert user.canvas.scene.tints != seen
     assert not len(saved(user).reviewed)
-    assert not user.workspace.photo.controls.reviewed.isChecked()
+    assert not user.explore.photo.controls.reviewed.isChecked()
 
 
 def test_merging_two_words_retrains_and_can_be_undone(user):
@@ -90,14 +90,14 @@ def test_a_second_window_can_look_but_not_correct(user, arrive):
     user.press("R")
     second = arrive().open(None)
     assert "another LexiView window" in second.message
-    second.click(second.workspace.photo.controls.reviewed)
-    assert second.workspace.photo.controls.reviewed.isChecked()
+    second.click(second.explore.photo.controls.reviewed)
+    assert second.explore.photo.controls.reviewed.isChecked()
     assert len(saved(user).reviewed) == 1
 
 
 def test_reviewing_down_the_unreviewed_list_keeps_the_place(user):
     user.explorer.set_filter(review="unreviewed")
-    user.settle().click_cell(user.workspace.images.grid, 50)
+    user.settle().click_cell(user.explore.images.grid, 50)
     user.press("R", "Right", "R", "Left")
     assert set(saved(user).reviewed) == {50, 51}
     assert user.explorer.selection.image == 49
@@ -125,7 +125,7 @@ def test_undo_outlives_the_window(user, arrive):
 def test_a_sorted_list_holds_still_while_it_is_reviewed(user):
     user.explorer.set_filter(sort="confidence")
     order = user.settle().explorer.shown.images.tolist()
-    user.click_cell(user.workspace.images.grid, 30)
+    user.click_cell(user.explore.images.grid, 30)
     user.press("R", "Right")
     assert user.explorer.shown.images.tolist() == order
     assert user.explorer.selection.image == order[31]
@@ -133,7 +133,7 @@ def test_a_sorted_list_holds_still_while_it_is_reviewed(user):
 
 def test_a_photo_that_changed_under_the_window_takes_no_correction(arrive, stripes, striped):
     user = arrive().open(striped.path)
-    user.click_cell(user.workspace.images.grid, 0)
+    user.click_cell(user.explore.images.grid, 0)
     user.click_region(0)
     paint(stripes / striped.names[0], "grass", "sky")
     user.press("X")

@@ -48,7 +48,7 @@ def test_dropped_photos_are_labelled(arrive, striped, tmp_path):
 
 def test_an_update_that_would_orphan_corrections_asks_first(arrive, stripes, striped):
     user = arrive().open(striped.path)
-    user.click_cell(user.workspace.images.grid, 0)
+    user.click_cell(user.explore.images.grid, 0)
     user.click_region(0)
     user.press("X")
     paint(stripes / striped.names[0], "fox", "fox")
@@ -88,22 +88,22 @@ def test_missing_photos_can_be_found(arrive, answer, stripes, striped, tmp_path)
 def test_the_layout_selection_and_recent_files_come_back(user, arrive, answer, tmp_path):
     answer(tmp_path / "mine")
     user.press("Ctrl+Shift+S", "Right", ".", "]", "Ctrl+3")
-    user.workspace.top.moveSplitter(330, 1)
+    user.explore.top.moveSplitter(330, 1)
     choices = user.explorer.choices
     user.leave()
     again = arrive()
     again.pick(again.window.recent, "mine")
     assert again.explorer.dataset.path == tmp_path / "mine.lexiview"
     assert again.explorer.choices == choices
-    assert again.workspace.views["Table"].isVisible()
-    assert again.workspace.images.width() == pytest.approx(330, abs=3)
+    assert again.explore.views["Table"].isVisible()
+    assert again.explore.images.width() == pytest.approx(330, abs=3)
 
 
 def test_the_coco_export_of_the_filter_has_the_masks_on_screen(user, tmp_path):
     explorer = user.explorer
-    user.type(user.workspace.images.typed["search"], "windmill", enter=True)
-    user.click(user.workspace.images.more)
-    user.type(user.workspace.images.typed["keyword"], "windmill", enter=True)
+    user.type(user.explore.images.typed["search"], "windmill", enter=True)
+    user.click(user.explore.images.more)
+    user.type(user.explore.images.typed["keyword"], "windmill", enter=True)
     user.click_region()
     user.press("L")
     user.type(user.dialog.word, "mill", enter=True)
@@ -175,7 +175,7 @@ def test_the_menu_downloads_and_opens_corel5k(arrive, corpora, monkeypatch):
         user = arrive()
         user.pick(user.window.menus["File"], "Download")
         server.shutdown()
-    assert user.workspace.toolbar.scores.scores["n_plus"] == 75
+    assert user.explore.toolbar.scores.scores["n_plus"] == 75
 
 
 def test_keywords_stay_text_in_every_view(arrive, stripes):
@@ -188,15 +188,15 @@ def test_keywords_stay_text_in_every_view(arrive, stripes):
         ],
     )
     user = arrive().open(lexiview.build(stripes, **RECIPE).path)
-    user.click_cell(user.workspace.images.grid, 0)
+    user.click_cell(user.explore.images.grid, 0)
     user.click_region(0)
     assert {text for text, _ in user.canvas.label_boxes} == {"<b>x</b>", "=1+1"}
-    for title in user.workspace.views:
+    for title in user.explore.views:
         user.view(title)
     with_markup = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
     assert with_markup
     assert {label.textFormat().name for label in with_markup} == {"PlainText"}
-    assert "&lt;b&gt;x" in user.workspace.photo.keywords.keywords.toolTip()
+    assert "&lt;b&gt;x" in user.explore.photo.keywords.keywords.toolTip()
     assert set(user.view("Frequency").panel.axes.bottom.names) == set(awkward.values())
 
 
@@ -209,8 +209,8 @@ def test_every_view_copes_with_one_word(arrive, stripes, test_word):
     write_rows(stripes, rows)
     user = arrive().open(lexiview.build(stripes, **RECIPE).path)
     user.click_region(0)
-    for title, view in user.workspace.views.items():
+    for title, view in user.explore.views.items():
         if view.applies():
-            assert pixels(user.view(title)).std() > 0
+            assert pixels(user.view(title)).std() > 10, title
     user.press("4")
     assert user.message == ""

@@ -14,7 +14,7 @@ from tests.gui.user import LEFT, PLAIN, pixels
 def test_dragging_alpha_up_and_back_ends_on_exactly_a_new_fit(arrive, request, corpus):
     project = request.getfixturevalue(corpus)
     user = arrive().open(project.path)
-    slider, chart = user.workspace.toolbar.slider, user.view("Dominant blobs")
+    slider, chart = user.explore.toolbar.slider, user.view("Dominant blobs")
     user.press("1")
     QTest.mousePress(slider, LEFT, PLAIN, user.slider_point(0))
     photos, charts, alphas = set(), set(), []
@@ -37,7 +37,7 @@ def test_dragging_alpha_up_and_back_ends_on_exactly_a_new_fit(arrive, request, c
 
 
 def test_the_headline_metrics_are_those_of_evaluate(user):
-    toolbar = user.workspace.toolbar
+    toolbar = user.explore.toolbar
     for name, widget in toolbar.models.items():
         user.click(widget)
         expected = lexiview.evaluate(lexiview.load(user.explorer.dataset.path), name)[name]
@@ -48,15 +48,15 @@ def test_the_headline_metrics_are_those_of_evaluate(user):
 
 def test_any_alpha_and_iteration_count_can_be_typed(user):
     user.press("2")
-    user.type(user.workspace.toolbar.alpha, "12.5", enter=True)
-    user.type(user.workspace.toolbar.iterations, "7", enter=True)
+    user.type(user.explore.toolbar.alpha, "12.5", enter=True)
+    user.type(user.explore.toolbar.iterations, "7", enter=True)
     assert user.explorer.shown.prediction.settings == Settings("rtm", 12.5, 7)
     user.press("D", "]")
     assert user.explorer.shown.prediction.settings.alpha > user.explorer.dataset.default_alpha
 
 
 def test_other_models_are_a_click_away_and_views_that_do_not_apply_give_way(user):
-    menu = user.workspace.toolbar.more_menu
+    menu = user.explore.toolbar.more_menu
     user.pick(menu, "RTM + co-occurrence")
     assert user.explorer.shown.prediction.settings.model == "rtm+cooc"
     table = user.view("Table")
@@ -65,11 +65,11 @@ def test_other_models_are_a_click_away_and_views_that_do_not_apply_give_way(user
     assert not table.isVisible() and not user.window.commands["Table"].isEnabled()
     for model in ("4", "3"):
         user.press(model)
-        assert user.workspace.under.currentWidget().notice.text() == ""
+        assert user.explore.under.currentWidget().notice.text() == ""
     assert table.isVisible()
     user.pick(menu, "CMRM")
     assert "whole images" in user.canvas.scene.note
-    assert user.workspace.toolbar.more.text() == "CMRM"
+    assert user.explore.toolbar.more.text() == "CMRM"
 
 
 def test_play_step_and_reset(user):
@@ -92,7 +92,7 @@ def test_play_step_and_reset(user):
 
 def test_one_switch_shows_the_other_features_on_the_same_photo(user):
     image, before = user.explorer.selection.image, pixels(user.canvas)
-    user.choose(user.workspace.toolbar.analysis, "classic")
+    user.choose(user.explore.toolbar.analysis, "classic")
     assert (user.explorer.dataset.analysis.name, user.explorer.selection.image) == (
         "classic",
         image,
@@ -119,7 +119,7 @@ def test_the_null_word_and_the_threshold_can_be_overruled(user):
 
 def test_a_fault_in_a_worker_shows_and_the_controls_go_back(user, monkeypatch, capfd):
     monkeypatch.setattr("lexiview.models.relevance.fit", lambda *_: 1 / 0)
-    user.pick(user.workspace.toolbar.more_menu, "CMRM")
+    user.pick(user.explore.toolbar.more_menu, "CMRM")
     assert "ZeroDivisionError" in user.message
-    assert user.workspace.toolbar.models["rtm"].isChecked()
+    assert user.explore.toolbar.models["rtm"].isChecked()
     assert "Traceback" in capfd.readouterr().err

@@ -63,13 +63,13 @@ def test_two_thousand_random_actions(user, striped, tmp_path):
         lambda: window.commands[chance.choice(sorted(UNATTENDED))].trigger(): 50,
         click_anywhere: 35,
         lambda: QTest.mouseClick(
-            user.workspace.toolbar.slider, LEFT, PLAIN, user.slider_point(chance.randrange(33))
+            user.explore.toolbar.slider, LEFT, PLAIN, user.slider_point(chance.randrange(33))
         ): 8,
         lambda: explorer.set_model(model=chance.choice(MODELS)): 3,
         compare: 1,
         lambda: user.window.switch.buttons[chance.choice(["explore", "label"])].click(): 2,
         open_during_a_fit: 1,
-        lambda: user.workspace.images.show_all(): 2,
+        lambda: user.explore.images.show_all(): 2,
     }
     for number in range(2000):
         chance.choices(list(actions), list(actions.values()))[0]()

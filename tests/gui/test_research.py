@@ -38,7 +38,7 @@ def test_three_clicks_lead_from_the_worst_pair_to_its_regions_and_its_blob(arriv
     given = names[project.labels(image, model="rtm").words]
     assert ((names[lexiview.true_mask(project, image)] == true) & (given == label)).any()
     assert user.explorer.selection.region in regions
-    page, blob = user.workspace.blob, user.explorer.blob
+    page, blob = user.explore.blob, user.explorer.blob
     assert page.isVisible() and page.heading.text() == f"Blob {blob}: {label}"
     assert true in [word for word, *_ in page.rankings.rankings[1].words]
     user.click_cell(page.neighbours, 0)
@@ -53,18 +53,18 @@ def test_a_cell_of_the_matrix_opens_its_regions_and_the_region_view_gives_the_ca
     matrix = user.view("Confusion").matrix
     cell = matrix.chart.words.index("dog"), matrix.chart.columns.index("cat")
     user.click(matrix, matrix.cell(*cell).center().toPoint())
-    errors = user.workspace.views["Errors"]
+    errors = user.explore.views["Errors"]
     assert errors.heading.text() == "“dog” labelled “cat”: 3 regions"
     assert errors.cards.blobs.tolist() == [BLOB["cat"]]
     user.click_cell(errors.crops, 0)
     assert user.view("Region").cause.text().startswith("True class: dog. A mixed blob")
-    user.choose(user.workspace.photo.controls.colouring, "error")
+    user.choose(user.explore.photo.controls.colouring, "error")
     assert {text for text, _ in user.canvas.label_boxes} == {"✓ road", "✗ cat, is dog"}
 
 
 def test_the_sweep_shows_whom_alpha_helps_and_two_alphas_share_a_photo(arrive, farm):
     user = arrive().open(farm.path)
-    toolbar, panel = user.workspace.toolbar, user.view("α sweep").panels[1]
+    toolbar, panel = user.explore.toolbar, user.view("α sweep").panels[1]
     user.type(toolbar.alpha, "380", enter=True)
     change = dict(zip(panel.plot.categories, panel.plot.series[0].values, strict=True))
     tm, rtm = (lexiview.word_scores(farm, alpha=alpha)["iou"] for alpha in (0, 380))
@@ -73,12 +73,12 @@ def test_the_sweep_shows_whom_alpha_helps_and_two_alphas_share_a_photo(arrive, f
     assert has_colour(panel.axes, HELPED) and has_colour(panel.axes, HURT)
     assert toolbar.slider.mark is not None
 
-    user.pick(user.workspace.photo.controls.compare_menu, "Hold")
+    user.pick(user.explore.photo.controls.compare_menu, "Hold")
     user.type(toolbar.alpha, "50", enter=True)
-    own, other = user.workspace.photo.canvases[:2]
+    own, other = user.explore.photo.canvases[:2]
     assert (own.scene.caption, other.scene.caption[:11]) == ("RTM, α 50", "RTM, α 380:")
     user.type(toolbar.alpha, "0", enter=True)
-    listed = user.workspace.views["Differences"]
+    listed = user.explore.views["Differences"]
     user.click_cell(listed.crops, 0)
     theirs, ours = listed.mistakes[0][:2]
     assert user.explorer.word == ours != theirs
@@ -97,13 +97,10 @@ def test_five_seeds_give_means_spreads_and_a_test_and_a_seed_can_be_compared(arr
     assert float(cells["p (F1)"].lstrip("<")) == pytest.approx(rtm["p_values"]["f1"], abs=0.001)
     user.click_row(view.sheet, 0)
     user.click(view.pin_seeds)
-    user.pick(user.workspace.photo.controls.compare_menu, "Pinned: TM, seed 3")
+    user.pick(user.explore.photo.controls.compare_menu, "Pinned: TM, seed 3")
     user.leave()
     assert (
-        arrive()
-        .open(project.path)
-        .workspace.photo.canvases[1]
-        .scene.caption.startswith("TM, seed 3")
+        arrive().open(project.path).explore.photo.canvases[1].scene.caption.startswith("TM, seed 3")
     )
 
 
@@ -115,8 +112,8 @@ def test_a_run_of_another_analysis_stands_beside_the_photo(arrive, farm):
     )
     user = arrive().open(farm.path)
     user.press("1", "P", "F")
-    user.pick(user.workspace.photo.controls.compare_menu, "Pinned: TM on flat")
-    other, listed = user.workspace.photo.canvases[1], user.workspace.views["Differences"]
+    user.pick(user.explore.photo.controls.compare_menu, "Pinned: TM on flat")
+    other, listed = user.explore.photo.canvases[1], user.explore.views["Differences"]
     assert other.scene.picture.pieces.map.max() == 2
     flat = lexiview.load(farm.path, "flat")
     ours, theirs = (
@@ -132,14 +129,14 @@ def test_a_run_of_another_analysis_stands_beside_the_photo(arrive, farm):
 
 def test_the_gallery_and_the_map_follow_alpha(arrive, farm):
     user = arrive().open(farm.path)
-    gallery, dots = user.view("Blobs"), user.workspace.views["Map"].dots
+    gallery, dots = user.view("Blobs"), user.explore.views["Map"].dots
     before, places = pixels(dots), dots.centres()
     user.press("1")
     assert not np.array_equal(pixels(dots), before) and np.array_equal(dots.centres(), places)
     user.choose(gallery.order, "purity")
     assert gallery.panel.chart.rows[0] == (BLOB["cat"], "cat", 18, pytest.approx(2 / 3))
     user.click(dots, QPointF(*places[0]).toPoint())
-    assert user.workspace.blob.heading.text() == f"Blob {BLOB['grass']}: grass"
+    assert user.explore.blob.heading.text() == f"Blob {BLOB['grass']}: grass"
 
 
 def test_the_table_shows_numbers_close_up_in_any_order(user):
@@ -158,7 +155,7 @@ def test_the_docs_variant_follows_the_slider_and_is_never_run_by_opening(
     arrive, farm, answer, monkeypatch
 ):
     user = arrive().open(farm.path)
-    toolbar = user.workspace.toolbar
+    toolbar = user.explore.toolbar
     answer(TEMPERED)
     user.press("Ctrl+M")
     table = user.explorer.shown.prediction.model.table
@@ -192,7 +189,7 @@ def test_python_opens_the_window_on_a_model(qtbot, farm):
 
 def test_a_typed_number_is_the_one_meant_or_is_refused(arrive, striped):
     user = arrive().open(striped.path)
-    toolbar = user.workspace.toolbar
+    toolbar = user.explore.toolbar
     for text, meant in {"0,5": 0.5, "1e3": 1000, "2,500": 1000}.items():
         user.type(toolbar.alpha, text, enter=True)
         assert user.explorer.shown.prediction.settings.alpha == meant
@@ -208,12 +205,12 @@ def test_a_typed_number_is_the_one_meant_or_is_refused(arrive, striped):
 def test_what_is_stale_looks_stale(arrive, farm, monkeypatch):
     user, go, fit = arrive().open(farm.path), threading.Event(), relevance.fit
     monkeypatch.setattr(relevance, "fit", lambda *given: go.wait(60) and fit(*given))
-    before = pixels(user.workspace).std()
+    before = pixels(user.explore).std()
     user.explorer.set_model(model="cmrm")
-    user.wait(user.workspace.veil.isVisible)
-    assert pixels(user.workspace).std() < 0.6 * before and not user.workspace.toolbar.scores.scores
+    user.wait(user.explore.veil.isVisible)
+    assert pixels(user.explore).std() < 0.6 * before and not user.explore.toolbar.scores.scores
     go.set()
-    assert not user.settle().workspace.veil.isVisible()
+    assert not user.settle().explore.veil.isVisible()
 
 
 def test_the_last_alpha_looks_stale_while_the_next_is_slow(arrive, farm, monkeypatch):
@@ -221,10 +218,10 @@ def test_the_last_alpha_looks_stale_while_the_next_is_slow(arrive, farm, monkeyp
     monkeypatch.setattr(translation, "fit", lambda *given: go.wait(60) and fit(*given))
     caption = user.explorer.shown.prediction.caption
     user.explorer.set_alpha(0.123)
-    user.wait(user.workspace.veil.isVisible)
-    assert caption in user.workspace.veil.text
+    user.wait(user.explore.veil.isVisible)
+    assert caption in user.explore.veil.text
     go.set()
-    assert not user.settle().workspace.veil.isVisible()
+    assert not user.settle().explore.veil.isVisible()
 
 
 def test_heat_colouring_runs_no_model_on_the_windows_thread(user, monkeypatch):
@@ -237,8 +234,8 @@ def test_heat_colouring_runs_no_model_on_the_windows_thread(user, monkeypatch):
     monkeypatch.setattr(ContinuousModel, "region_scores", watched)
     user.press("4")
     user.explorer.select_word("water")
-    by_word = pixels(user.settle().workspace.images.grid)
-    user.choose(user.workspace.photo.controls.colouring, "heat")
+    by_word = pixels(user.settle().explore.images.grid)
+    user.choose(user.explore.photo.controls.colouring, "heat")
     explorer = user.explorer
     expected = scores(
         explorer.shown.prediction.model, explorer.dataset.images.take([explorer.selection.image])
@@ -246,7 +243,7 @@ def test_heat_colouring_runs_no_model_on_the_windows_thread(user, monkeypatch):
     assert list(user.canvas.scene.tints.texts) == [
         f"{p:.2f}" for p in expected[:, explorer.word_id]
     ]
-    assert not np.array_equal(pixels(user.workspace.images.grid), by_word)
+    assert not np.array_equal(pixels(user.explore.images.grid), by_word)
     assert threads and threading.main_thread() not in threads
 
 

@@ -48,7 +48,7 @@ def test_a_remote_walks_the_whole_lesson_and_nothing_moves_or_grows(user, page):
     user.pick(user.window.appearances, "Dark")
     assert pixels(page.stage).mean() < 90
     user.press("Ctrl+L")
-    assert user.workspace.isVisible() and user.window.width() == 1280
+    assert user.explore.isVisible() and user.window.width() == 1280
 
 
 def test_the_sliders_move_the_tiles(user, page):
@@ -104,6 +104,6 @@ def test_a_drag_is_saved_and_the_sandbox_opens_as_a_project(
     user.pick(page.save.menu(), "Open the sandbox")
     assert len(user.explorer.dataset) == 62 and "generated" in user.window.windowTitle()
     user.click_region()
-    for title, view in user.workspace.views.items():
+    for title, view in user.explore.views.items():
         assert not view.applies() or pixels(user.view(title)).std() > 10, title
     assert user.message == ""

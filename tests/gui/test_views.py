@@ -17,7 +17,7 @@ def test_clicking_a_region_selects_its_blob_and_word_everywhere(user):
     explorer, region = user.explorer, user.click_region()
     word = explorer.shown.prediction.regions()[0][region]
     assert (explorer.blob, explorer.word_id) == (explorer.dataset.analysis.blobs[region, 0], word)
-    assert user.workspace.views["Region"].heading.text() == explorer.dataset.words[word]
+    assert user.explore.views["Region"].heading.text() == explorer.dataset.words[word]
     assert user.view("Dominant blobs").panel.axes.bottom.marked == word
     table = user.view("Table")
     assert table.axes.bottom.names[table.axes.bottom.marked] == str(explorer.blob)
@@ -47,7 +47,7 @@ def test_clicking_a_bar_shows_the_images_with_its_word_and_lights_its_regions(us
 
 
 def test_searching_filtering_and_stepping_through_images(user):
-    explorer, view = user.explorer, user.workspace.images
+    explorer, view = user.explorer, user.explore.images
     user.type(view.typed["search"], "fish", enter=True)
     assert "fish" in explorer.dataset.keywords[explorer.selection.image]
     user.press("Right", "Down", "Left")
@@ -70,11 +70,11 @@ def test_thumbnails_load_only_when_in_sight(user):
     assert pictures.thumbnail(user.explorer, int(user.explorer.selection.image), 160)
     far = (user.explorer.selection.image + 100) % 236
     assert pictures.thumbnail(user.explorer, far, 160) is None
-    assert pixels(user.workspace.images.grid.viewport()).std() > 30
+    assert pixels(user.explore.images.grid.viewport()).std() > 30
 
 
 def test_every_way_of_drawing_the_overlay_looks_different(user):
-    controls = user.workspace.photo.controls
+    controls = user.explore.photo.controls
     user.click_region()
     looks = [pixels(user.canvas)]
     for by in ("blob", "confidence", "heat"):
@@ -89,7 +89,7 @@ def test_every_way_of_drawing_the_overlay_looks_different(user):
 
 
 def test_labels_hover_and_keywords(user):
-    explorer, strip, canvas = user.explorer, user.workspace.photo.keywords, user.canvas
+    explorer, strip, canvas = user.explorer, user.explore.photo.keywords, user.canvas
     keywords = explorer.dataset.keywords[explorer.selection.image]
     assert not any(a.intersects(b) for (_, a), (_, b) in combinations(canvas.label_boxes, 2))
     text, box = canvas.label_boxes[0]
@@ -102,7 +102,7 @@ def test_labels_hover_and_keywords(user):
     ]
     user.press("1")
     assert {text for text, _ in canvas.label_boxes} - set(keywords)
-    user.click(user.workspace.photo.controls.aligned)
+    user.click(user.explore.photo.controls.aligned)
     assert {text for text, _ in canvas.label_boxes} <= set(keywords)
     user.click(strip.keywords, strip.keywords.boxes()[0].center().toPoint())
     assert explorer.word == keywords[0]
@@ -110,8 +110,8 @@ def test_labels_hover_and_keywords(user):
 
 def test_models_and_the_true_mask_side_by_side_share_their_zoom(arrive, striped):
     user = arrive().open(striped.path)
-    photo = user.workspace.photo
-    user.click_cell(user.workspace.images.grid, 0)
+    photo = user.explore.photo
+    user.click_cell(user.explore.images.grid, 0)
     for name in ("TM", "True mask", "NTM"):
         user.pick(photo.controls.compare_menu, name)
     captions = [canvas.scene.caption.partition(":")[0] for canvas in photo.canvases]
@@ -223,7 +223,7 @@ def test_the_first_papers_other_figures_follow_alpha(user):
     for title in ("Frequency", "Per word", "Paper's tables"):
         user.press("D")
         before = pixels(user.view(title))
-        user.click(user.workspace.toolbar.slider, user.slider_point(1))
+        user.click(user.explore.toolbar.slider, user.slider_point(1))
         assert not np.array_equal(pixels(user.view(title)), before)
     assert "union of the" in user.view("Paper's tables").scores.note.text()
 

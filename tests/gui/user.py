@@ -10,9 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from scipy import ndimage
 
-from lexiview.gui.label.page import LabelPage
 from lexiview.gui.window import Window
-from lexiview.gui.workspace import Workspace
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 RIGHT = Qt.MouseButton.RightButton
@@ -36,7 +34,7 @@ def point_of(axes, x, y):
 class User:
     def __init__(self):
         self.window = Window()
-        self.explorer, self.workspace = self.window.explorer, self.window.page_of(Workspace)
+        self.explorer, self.explore = self.window.explorer, self.window.page_of("explore")
         self.window.resize(1366, 768)
         self.window.show()
         self.activate()
@@ -77,11 +75,11 @@ class User:
 
     def view(self, title):
         """Clicks its tab."""
-        workspace = self.workspace
-        for tabs in (workspace.beside, workspace.under):
-            if (place := tabs.indexOf(workspace.views[title])) >= 0:
+        explore = self.explore
+        for tabs in (explore.beside, explore.under):
+            if (place := tabs.indexOf(explore.views[title])) >= 0:
                 self.click(tabs.tabBar(), tabs.tabBar().tabRect(place).center())
-        return workspace.views[title]
+        return explore.views[title]
 
     @property
     def message(self):
@@ -93,7 +91,7 @@ class User:
 
     @property
     def canvas(self):
-        return self.workspace.photo.canvases[0]
+        return self.explore.photo.canvases[0]
 
     def stale_views(self):
         views = self.window.page.views
@@ -192,7 +190,7 @@ class User:
         self.settle()
 
     def slider_point(self, stop):
-        slider = self.workspace.toolbar.slider
+        slider = self.explore.toolbar.slider
         return QPoint(
             round(9 + stop / slider.maximum() * (slider.width() - 18)), slider.height() // 2
         )
@@ -200,7 +198,7 @@ class User:
     @property
     def label(self):
         """The Label task's page."""
-        return self.window.page_of(LabelPage)
+        return self.window.page_of("label")
 
     def _on_easel(self, point):
         return self.label.review.easel.place_of(point).toPoint()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QAction
 
@@ -12,8 +12,6 @@ from lexiview.gui.opener import Opener
 from lexiview.gui.operations import Operations
 from lexiview.gui.page import Page
 from lexiview.gui.prompts import Prompts
-
-P = TypeVar("P", bound=Page)
 
 
 class Host(Protocol):
@@ -27,7 +25,6 @@ class Host(Protocol):
     def builder(self) -> "Builder": ...
     @property
     def page(self) -> Page: ...
-    def page_of(self, kind: type[P]) -> P: ...
     def open(self, path: Path | None) -> None: ...
     def close(self) -> bool: ...
     def arrange(self) -> None: ...

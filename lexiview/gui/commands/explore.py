@@ -1,6 +1,7 @@
 """The commands of the Explore task."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QFileDialog
 
@@ -14,14 +15,16 @@ from lexiview.gui.commands.command import (
 )
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
 from lexiview.gui.views.photo_controls import colourings
-from lexiview.gui.workspace import Workspace
 from lexiview.models import catalogue
 from lexiview.models.interface import Settings
 from lexiview.pipeline.model_files import SUFFIXES, model_name
 
+if TYPE_CHECKING:
+    from lexiview.gui.explore.page import ExplorePage
 
-def _page(window: Host) -> Workspace:
-    return window.page_of(Workspace)
+
+def _page(window: Host) -> "ExplorePage":
+    return cast("ExplorePage", window.page)
 
 
 def _region(window: Host) -> object:

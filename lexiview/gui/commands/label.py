@@ -1,14 +1,17 @@
 """The commands of the Label task."""
 
+from typing import TYPE_CHECKING, cast
+
 from lexiview.explorer import editing
-from lexiview.explorer.tools import TOOLS
+from lexiview.explorer.tools import TOOLS, WORD_KEYS
 from lexiview.gui.commands.command import Command, Host, Menus, loaded
-from lexiview.gui.label.page import LabelPage
-from lexiview.gui.label.words import KEYS
+
+if TYPE_CHECKING:
+    from lexiview.gui.label.page import LabelPage
 
 
-def _page(window: Host) -> LabelPage:
-    return window.page_of(LabelPage)
+def _page(window: Host) -> "LabelPage":
+    return cast("LabelPage", window.page)
 
 
 def _reviewing(window: Host) -> object:
@@ -85,7 +88,7 @@ MENUS: Menus = {
         "choose_word": Command(
             "Choose a word…", "L", lambda w: _page(w).choose_word(), group_start=True
         ),
-        **{f"word {key}": _word(key) for key in range(1, KEYS + 1)},
+        **{f"word {key}": _word(key) for key in range(1, WORD_KEYS + 1)},
     },
     "View": {
         title: _pane(title, key) for key, title in enumerate(("Tag", "Suggestions", "Review"), 1)

@@ -2,19 +2,21 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from lexiview.gui.commands.command import Command, Host, Menus, always
 from lexiview.gui.saving import ask_save_path
-from lexiview.gui.teach.page import TeachPage
 from lexiview.locations import data_folder
 from lexiview.progress import Progress
-from lexiview.teaching.state import ALPHA, ITERATIONS
+
+if TYPE_CHECKING:
+    from lexiview.gui.teach.page import TeachPage
 
 _TYPES = {"Animated GIF (*.gif)": ".gif", "Numbered frames, in a folder (*.png)": ".png"}
 
 
-def _page(window: Host) -> TeachPage:
-    return window.page_of(TeachPage)
+def _page(window: Host) -> "TeachPage":
+    return cast("TeachPage", window.page)
 
 
 def _save_film(name: str, window: Host) -> None:
@@ -77,8 +79,8 @@ def _nudge(title: str, key: str, way: int) -> Command:
 
 MENUS: Menus = {
     "File": {
-        "save_alpha": _saving(ALPHA.film, "Ctrl+S", True),
-        "save_em": _saving(ITERATIONS.film, "", False),
+        "save_alpha": _saving("α drag", "Ctrl+S", True),
+        "save_em": _saving("EM replay", "", False),
         "open_sandbox": Command("Open the sandbox as a project", "", _open_sandbox, always),
     },
     "Go": {

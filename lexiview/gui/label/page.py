@@ -24,9 +24,6 @@ _BRUSHES = (3, 5, 8, 12, 18, 26, 38, 56, 80, 120)
 
 
 class LabelPage(Page):
-    title = "Label"
-    summary = "Tag photos, correct the drafted masks, and export a data set"
-
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.bar = self.toolbar = LabelBar(context)
@@ -35,7 +32,8 @@ class LabelPage(Page):
             ReviewView(context),
             WordList(context),
         )
-        self.tagging, self.suggestions = TaggingView(context), SuggestionsView(context)
+        self.tagging: TaggingView = TaggingView(context)
+        self.suggestions = SuggestionsView(context)
         parts = self.words, self.queue, self.review, self.tagging, self.suggestions
         self.views = {view.title: view for view in parts}
         self.words.chosen.connect(self._attempt)

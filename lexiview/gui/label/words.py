@@ -10,14 +10,13 @@ from PySide6.QtWidgets import QColorDialog, QLayout, QLineEdit, QMenu
 from lexiview.document import changes
 from lexiview.document.vocabulary import listed_words
 from lexiview.explorer import reviewing
+from lexiview.explorer.tools import WORD_KEYS
 from lexiview.gui import theme
 from lexiview.gui.views.view import View
 from lexiview.gui.widgets.controls import button, column, label, menu_text, panel, row
 from lexiview.gui.widgets.grid import Grid
 from lexiview.gui.widgets.painting import CENTRED, RIGHT, draw_box, draw_text
 from lexiview.pipeline.editor import Change
-
-KEYS = 9
 
 
 class _List(Grid):
@@ -76,7 +75,7 @@ class WordList(View):
             listed_for := (explorer.openings, explorer.dataset.listing.ids[image])
         )
         self._listed_for, kept = listed_for, own if arrived else self.words
-        listed = dict.fromkeys([*(kept if len(every) > KEYS else ()), *every])
+        listed = dict.fromkeys([*(kept if len(every) > WORD_KEYS else ()), *every])
         self.words = [word for word in listed if word in every]
         active = explorer.choices.active_word
         if self.words and (active not in every or (arrived and own and active not in own)):
@@ -99,7 +98,7 @@ class WordList(View):
             if 0.3 * colour.red() + 0.59 * colour.green() + 0.11 * colour.blue() > 130
             else "#ffffff"
         )
-        draw_text(painter, key, str(place + 1) * (place < KEYS), ink, CENTRED)
+        draw_text(painter, key, str(place + 1) * (place < WORD_KEYS), ink, CENTRED)
         done, total = self._progress.get(word, (0, 0))
         line, count = box.adjusted(34, 0, -8, -9), f"{done:,} / {total:,}"
         draw_text(painter, line, count, look.muted, RIGHT)

@@ -26,13 +26,11 @@ _CORPORA = {"sandbox": "Generated pictures", "own": "The open project"}
 
 
 class TeachPage(Page):
-    title = "Teach"
-    summary = "A lesson on the common-word bias, for a projector"
-
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.views = {}
-        self.corpora, self.step, self.state = Corpora(), STEPS[0], State()
+        self.corpora, self.state = Corpora(), State()
+        self.step: Step = STEPS[0]
         self.slide: Slide | None = None
         self.playing: Control | None = None
         self._asked: object = None

@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -87,6 +88,7 @@ class _Cells(QAbstractItemDelegate):
         self.selected: int | None = None
         self.colours: Sequence[str] = ()
         self.wraps = False
+        self._ink = cache(QColor)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look, box, line, place = theme.current(), option.rect, index.row(), index.column()
@@ -102,8 +104,12 @@ class _Cells(QAbstractItemDelegate):
             text = re.sub(r" (?=✓|[\d.]+\])", "\N{NO-BREAK SPACE}", cell)
             painter.drawText(box.adjusted(4, 0, -4, 0), LEFT | Qt.TextFlag.TextWordWrap, text)
             return
-        align = LEFT if isinstance(cell, str) else RIGHT
-        draw_text(painter, box.toRectF().adjusted(4, 0, -4, 0), shown(cell), look.text, align)
+        if isinstance(cell, str):
+            draw_text(painter, box.toRectF().adjusted(4, 0, -4, 0), cell, look.text)
+        else:
+            # Columns of numbers are wide enough, so there is nothing to shorten.
+            painter.setPen(self._ink(look.text))
+            painter.drawText(box.adjusted(0, 0, -4, 0), RIGHT, shown(cell))
 
 
 class SheetPanel(ChartPanel):
@@ -135,17 +141,24 @@ class SheetPanel(ChartPanel):
     def show_sheet(
         self, sheet: Sheet, selected: int | None = None, colours: Sequence[str] = ()
     ) -> None:
-        self.chart = sheet
+        self.chart, old, looks = sheet, self.rows.sheet, (self._cells.colours, self._cells.selected)
+        order = self.rows.order
         self.legend.show_keys(sheet.title, ())
         self.note.setText(sheet.note)
         self.note.setVisible(bool(sheet.note))
         self._cells.colours = colours
-        if self.rows.show_sheet(sheet) or len(sheet.rows) < 50:
+        if (reshaped := self.rows.show_sheet(sheet)) or len(sheet.rows) < 50:
             self._fit_columns()
         if selected != self._cells.selected:
             self._cells.selected = selected
             self._reveal()
-        self.table.viewport().update()
+        area = self.table.viewport().rect()
+        if not reshaped and looks == (colours, selected) and order == self.rows.order:
+            # During a drag the words and their counts stay, and need no repainting.
+            pairs = zip(*(zip(*each.rows, strict=True) for each in (old, sheet)), strict=True)
+            first = next((place for place, (was, now) in enumerate(pairs) if was != now), 0)
+            area.setLeft(self.table.columnViewportPosition(first))
+        self.table.viewport().update(area)
 
     def resizeEvent(self, event: object) -> None:
         self._fit_columns()

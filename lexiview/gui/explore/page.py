@@ -4,10 +4,10 @@ from PySide6.QtCore import QByteArray, QSignalBlocker, Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
 
 from lexiview.explorer import navigation, results
+from lexiview.gui.explore.player import Player
+from lexiview.gui.explore.toolbar import Toolbar
 from lexiview.gui.page import Page
-from lexiview.gui.player import Player
 from lexiview.gui.preferences import Preferences
-from lexiview.gui.toolbar import Toolbar
 from lexiview.gui.views import BESIDE_PHOTO, UNDER_PHOTO
 from lexiview.gui.views.blobs import BlobView
 from lexiview.gui.views.images import ImagesView
@@ -20,10 +20,7 @@ from lexiview.models.interface import Settings
 from lexiview.pipeline.prediction import Prediction
 
 
-class Workspace(Page):
-    title = "Explore"
-    summary = "See why a region has its word, and compare models"
-
+class ExplorePage(Page):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         play = context.actions["play"]

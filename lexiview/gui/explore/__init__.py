@@ -1,0 +1,1 @@
+"""The Explore task: its page, its toolbar, and the replay of EM."""
