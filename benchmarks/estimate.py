@@ -2,30 +2,32 @@
 
     python -m benchmarks.estimate [voc] [suim] [msrc]
 
-True masks play the reviewer, on the first photos of the queue that have them.
+True masks play the reviewer, on the first photos of the queue that have them. They are imported,
+so that their void pixels count neither in the estimate nor in the truth.
 """
 
 import sys
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+import lexiview
 from benchmarks import corpora
+from benchmarks.quality import import_masks
 from lexiview.document.masks import VOID
-from lexiview.pipeline.quality import photo_iou
+from lexiview.pipeline.quality import photo_iou, signs
 from lexiview.project import Project
-from lexiview.sources.masks import load_mask
 
 REVIEWS = 25, 50, 100
 
 
 def true_words(project: Project, image: int) -> np.ndarray | None:
     """(height, width): each pixel's word by number, 0 for background, or VOID."""
-    dataset, names = project.dataset, project.class_names
-    if not (mask := dataset.album.entry(image).mask):
+    if not project.dataset.album.entry(image).mask:
         return None
-    numbers = [names.index(name) if name in names else 0 for name in dataset.classes]
-    return np.array([*numbers, VOID], np.uint16)[load_mask(mask, dataset.listing.size(image))]
+    numbers = lexiview.true_mask(project, image)
+    return np.where(numbers < 0, VOID, numbers).astype(np.uint16)
 
 
 def iou_of(words: np.ndarray, truth: np.ndarray) -> float:
@@ -39,11 +41,16 @@ def main(name: str) -> None:
         project = corpora.copy_of(name, folder)
         truths = {i: t for i in range(len(project)) if (t := true_words(project, i)) is not None}
         queue = [image for image in project.review_queue() if image in truths]
+        labels, training = project.final_labels(), [i for i in queue if project.dataset.teaches[i]]
+        ious = [iou_of(labels.segmentation(i).pixels().words, truths[i]) for i in training]
+        slopes = np.linalg.lstsq([(*signs(labels, i), 1) for i in training], ious, rcond=None)[0]
+        print(
+            "{}, training photos: IoU by confidence {:.2f}, by log area {:.3f}".format(
+                name, *slopes
+            )
+        )
         for done, count in zip((0, *REVIEWS), REVIEWS, strict=False):
-            for image in queue[done:count]:
-                for word in np.unique(truths[image][truths[image] != VOID]):
-                    project.paint(image, truths[image] == word, project.class_names[word] or None)
-                project.review(image)
+            import_masks(project, name, queue[done:count], Path(folder))
             labels, left = project.final_labels().prepare(), np.array(queue[count:])
             ious = [iou_of(labels.segmentation(i).pixels().words, truths[i]) for i in left.tolist()]
             # Not every photo has a true mask, so each side counts by its unreviewed photos.

@@ -16,6 +16,7 @@ import numpy as np
 import lexiview
 from benchmarks import corpora
 from lexiview.evaluation.regions import score_regions
+from lexiview.project import Project
 
 
 def report(corpus: str, models: list[str], *keys: str) -> None:
@@ -50,28 +51,25 @@ def refined() -> None:
 def reviews() -> None:
     """A reviewer is played by importing the masks of training photos, ten from the queue a time."""
     for corpus in ("voc", "suim"):
-        source = corpora.data(corpus)
-        with (source / "keywords.csv").open() as file:
-            rows = [row for row in csv.DictReader(file) if row["split"] == "train" and row["mask"]]
-        masked = {row["image"]: row for row in rows}
         with TemporaryDirectory() as folder:
             project = corpora.copy_of(corpus, folder)
             for done in range(5, 51, 5):
                 if done % 10:
-                    names = (project.names[i] for i in project.review_queue(model="continuous"))
-                    queue = (masked[name] for name in names if name in masked)
-                lexiview.import_labels(project, subset(source, islice(queue, 5), Path(folder)))
+                    entry, queue = project.dataset.album.entry, project.review_queue()
+                    masked = (i for i in queue if project.dataset.teaches[i] and entry(i).mask)
+                import_masks(project, corpus, islice(masked, 5), Path(folder))
                 if done % 10 == 0 or done == 25:
                     miou = lexiview.evaluate(project, "continuous")["continuous"]["miou"]
                     print(f"{corpus}, {done} photos reviewed: miou {miou:.3f}", flush=True)
 
 
-def subset(source: Path, rows: Iterable[dict[str, str]], folder: Path) -> Path:
-    shutil.copy(source / "classes.txt", folder)
+def import_masks(project: Project, corpus: str, images: Iterable[int], folder: Path) -> None:
+    shutil.copy(corpora.data(corpus) / "classes.txt", folder)
     with (table := folder / "keywords.csv").open("w") as file:
-        lines = ([source / row["image"], row["keywords"], source / row["mask"]] for row in rows)
+        entries = map(project.dataset.album.entry, images)
+        lines = ([entry.photo, ";".join(entry.keywords), entry.mask] for entry in entries)
         csv.writer(file).writerows([["image", "keywords", "mask"], *lines])
-    return table
+    lexiview.import_labels(project, table)
 
 
 def seeds() -> None:

@@ -13,6 +13,8 @@ from lexiview.progress import Progress, silent
 LEAST_REVIEWED = 5
 _MOST_REVIEWED = 300
 _FOLDS = 5
+_PER_LOG_AREA = 0.07
+"""Small things are drafted worse. The mean slope of `python -m benchmarks.estimate`."""
 _CRUMB = 0.002
 """A word with less than this share of a photo, in draft and review together, is not counted."""
 
@@ -41,9 +43,9 @@ def photo_iou(drafted: Ints, reviewed: Ints, areas: Floats) -> float:
 def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | None:
     """By cross-validation: each reviewed photo is drafted by a model that was not shown it.
 
-    The queue puts doubtful photos first, so their mean would be too low. IoU rises about one for
-    one with the model's confidence, so the estimate is the confidence of the photos that are left,
-    plus the reviewed ones' mean gap between IoU and confidence: a difference estimator.
+    The queue puts large and doubtful things first, so their mean would mislead. IoU rises with the
+    model's confidence and with size. So the estimate is what those promise for the photos that are
+    left, plus the reviewed ones' mean gap between IoU and promise: a difference estimator.
     """
     document, dataset, options = labels.document, labels.dataset, labels.options
     kept = ~document.where("excluded")
@@ -68,13 +70,13 @@ def estimate_quality(labels: Labels, progress: Progress = silent) -> Quality | N
         for kind, scores in found.items():
             drafts = Labels(prediction, unseen, LabelOptions(kind, options.threshold)).prepare(held)
             scores += [
-                _iou(drafts, i, document.masks[i]) - _sureness(drafts, i) for i in held.tolist()
+                _iou(drafts, i, document.masks[i]) - _expected(drafts, i) for i in held.tolist()
             ]
     iou = margin = 0.0
     for kind, left in kinds.items():
         sample = left[:: -(-len(left) // _MOST_REVIEWED)]
         labels.prepare(sample, progress)
-        target = np.mean([_sureness(labels, image) for image in sample.tolist()])
+        target = np.mean([_expected(labels, image) for image in sample.tolist()])
         gaps, share = np.array(found[kind]), len(left) / len(rest)
         iou += share * float(np.clip(target + gaps.mean(), 0, 1))
         margin += share * 2 * float(gaps.std(ddof=1)) / len(gaps) ** 0.5
@@ -89,10 +91,19 @@ def _iou(drafts: Labels, image: int, reviewed: Mask) -> float:
     return photo_iou(drafted, final, shares * dataset.analysis.areas[regions])
 
 
-def _sureness(labels: Labels, image: int) -> float:
-    """The mean confidence of the photo's words, each over its own area."""
+def _expected(labels: Labels, image: int) -> float:
+    """The IoU that the draft promises, but for a constant."""
+    confidence, log_area = signs(labels, image)
+    return confidence + _PER_LOG_AREA * log_area
+
+
+def signs(labels: Labels, image: int) -> tuple[float, float]:
+    """Means over the photo's drafted words: of their confidence, and of the log of their area."""
     (words, confidence), span = labels.drafted(image), labels.dataset.span(image)
-    areas, which = labels.dataset.analysis.areas[span] + 1e-9, np.unique(words, return_inverse=True)
-    means = np.bincount(which[1], areas * confidence) / np.bincount(which[1], areas)
-    named = means[which[0] != NOTHING]
-    return float(named.mean()) if len(named) else 0.0
+    numbers, which = np.unique(words, return_inverse=True)
+    areas, named = labels.dataset.analysis.areas[span] + 1e-9, numbers != NOTHING
+    if not named.any():
+        return 0.0, 0.0
+    totals = np.bincount(which, areas)[named]
+    means = np.bincount(which, areas * confidence)[named] / totals
+    return float(means.mean()), float(np.log(np.maximum(totals, _CRUMB)).mean())
