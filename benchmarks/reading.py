@@ -189,7 +189,7 @@ def coco2017(folder: Path) -> None:
 
 
 def main(quick: bool) -> None:
-    sizes = (300, 30, 1) if quick else (2000, 200, 5)
+    sizes = (300, 30, 1) if quick else (1000, 200, 3)
     for part in (lambda folder: peers(folder, *sizes), *(() if quick else (growth, coco2017))):
         with tempfile.TemporaryDirectory() as temporary:
             part(Path(temporary))
