@@ -37,6 +37,7 @@ def drop(turns: int) -> None:
         sources = [sample, corpora.data("voc"), corpora.data("corel5k-photos")]
         for source in sources + [corpora.generated_photos(100_000)] * (turns > 1):
             report(f"drop, {source.name}", turns, "--drop", source)
+        report("drop, sample, just after installing", turns, "--drop", sample, cold=True)
 
 
 def cold(turns: int) -> None:

@@ -7,6 +7,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
 from lexiview.evaluation.sweeps import alpha_stops
@@ -102,6 +104,10 @@ class Explorer:
         self._forget()
         self.editor, self.predictions = editor, predictions
         self.choices = replace(self.choices, selection=selection)
+        if self.choices.task == "label":
+            # The queue goes on from this photo to the most useful of the others.
+            first = np.argsort(frame.images != selection.image, kind="stable")
+            frame = replace(frame, images=frame.images[first])
         self.frame = frame.having(editor.document)
         self._request()
         self.notify()

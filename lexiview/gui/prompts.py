@@ -157,6 +157,8 @@ class Prompts:
     def export(self) -> None:
         from lexiview.gui.dialogs.exporting import ExportDialog
 
+        self.operations.check_free()
+
         def accepted(request: "Request") -> None:
             dataset, document = self.explorer.dataset, self.explorer.document
 

@@ -89,6 +89,7 @@ def test_corrections_during_the_build_stay_and_the_rest_is_what_the_command_line
     assert user.message == "All 60 photos are in."
     assert name_shown(user) == name
     assert all(frames)
+    assert user.explorer.shown.images[0] == user.explorer.selection.image
     ours = lexiview.load(user.explorer.dataset.path)
     assert named(ours, ours.names.index(name), model=None)[40, 20] == "pond"
     user.press("Ctrl+Z", "Ctrl+Z")

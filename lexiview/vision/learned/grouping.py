@@ -12,7 +12,9 @@ def group_patches(patches: Floats, count: int) -> Ints:
     cells = np.arange(rows * columns).reshape(rows, columns)
     left = np.concatenate([cells[:, :-1].ravel(), cells[:-1].ravel()])
     right = np.concatenate([cells[:, 1:].ravel(), cells[1:].ravel()])
-    roots = _merge(patches.reshape(-1, width).astype(np.float32), left, right, count)
+    means, roots = patches.reshape(-1, width).astype(np.float32), cells.ravel().copy()
+    sizes, linked_at = np.ones(len(means), np.float32), np.full(len(means), -1)
+    _merge(means, sizes, roots, left, right, np.empty(len(left)), linked_at, count)
     return np.unique(roots, return_inverse=True)[1].reshape(rows, columns)
 
 
@@ -26,19 +28,28 @@ def _cost(means: Floats, sizes: Floats, a: int, b: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _merge(means: Floats, left: Ints, right: Ints, count: int) -> Ints:
-    """Merge along the cheapest edge, left[e] to right[e], until `count` groups remain."""
-    sizes = np.ones(len(means), np.float32)
-    roots = np.arange(len(means))
-    costs = np.array([_cost(means, sizes, left[e], right[e]) for e in range(len(left))])
-    linked_at = np.full(len(means), -1)
+def _merge(
+    means: Floats, sizes: Floats, roots: Ints, left: Ints, right: Ints, costs: Floats,
+    linked_at: Ints, count: int,
+) -> None:  # fmt: skip
+    """Merge along the cheapest edge, left[e] to right[e], until `count` groups remain.
+
+    Plain loops on given arrays, since Numba takes seconds to compile NumPy's expressions.
+    """
+    for e in range(len(costs)):
+        costs[e] = _cost(means, sizes, left[e], right[e])
     for step in range(len(means) - count):
-        cheapest = costs.argmin()
+        cheapest = 0
+        for e in range(len(costs)):
+            if costs[e] < costs[cheapest]:
+                cheapest = e
         kept, gone = left[cheapest], right[cheapest]
         share = sizes[gone] / (sizes[kept] + sizes[gone])
-        means[kept] += share * (means[gone] - means[kept])
+        for k in range(means.shape[1]):
+            means[kept, k] += share * (means[gone, k] - means[kept, k])
         sizes[kept] += sizes[gone]
-        roots[roots == gone] = kept
+        for patch in range(len(roots)):
+            roots[patch] = kept if roots[patch] == gone else roots[patch]
         linked_at[kept] = step
         for e in range(len(costs)):
             a, b = roots[left[e]], roots[right[e]]
@@ -49,4 +60,3 @@ def _merge(means: Floats, left: Ints, right: Ints, count: int) -> Ints:
             # One edge to each neighbour is enough.
             costs[e] = np.inf if linked_at[other] == step else _cost(means, sizes, kept, other)
             linked_at[other] = step
-    return roots
