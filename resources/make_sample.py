@@ -11,8 +11,8 @@ from lexiview.models.interface import Settings
 from lexiview.pipeline.fitting import keep_fit
 from lexiview.pipeline.prediction import Prediction
 
-# A test photo on which TM gives the seaweed to "water" and "rock", and RTM hands them back.
-OPENING_PHOTO = "images/rainbow-wrasse-male.jpg"
+# A test photo on which TM gives the coral to "rock", and RTM hands it back.
+OPENING_PHOTO = "images/clownfish.jpg"
 
 
 def main() -> None:

@@ -32,11 +32,15 @@ class Grower:
         operations: Operations,
         banner: Banner,
         opener: Opener,
+        tell: Callable[[str], None],
         is_engaged: Callable[[], bool],
     ) -> None:
-        """An instalment waits while the user `is_engaged`, as in drawing a shape."""
+        """An instalment waits while the user `is_engaged`, as in drawing a shape.
+
+        Good news goes to `tell`, since the banner would move the photo under the pointer.
+        """
         self._explorer, self._operations, self._banner = explorer, operations, banner
-        self._opener, self._is_engaged = opener, is_engaged
+        self._opener, self._tell, self._is_engaged = opener, tell, is_engaged
         self._waiting: tuple[int, Opened, _Framed] | None = None
         """An instalment that is not on screen yet, and the opening that it belongs to."""
         self._timer = QTimer(banner, interval=100, singleShot=True)
@@ -45,11 +49,8 @@ class Grower:
     def grow(self, build: Build, size: int) -> None:
         explorer, on_screen = self._explorer, build.path.resolve() == self._opener.path
         self._operations.check_free()
-        if on_screen:
-            self._banner.say(_GROWING)
-        else:
-            self._opener.remember()
-            self._banner.hide()
+        self._opener.remember()
+        self._banner.hide()
         self._run(build, size, on_screen and explorer.editor.holds_lock)
 
     def _run(self, build: Build, size: int, on_screen: bool) -> None:
@@ -89,7 +90,8 @@ class Grower:
         else:
             self._opener.show(opened)
             if dataset.pending:
-                self._banner.say(_GROWING)
+                self._banner.hide()
+                self._tell(_GROWING)
             else:
                 tell_skipped(self._banner, dataset.skipped)
         if dataset.pending:
@@ -109,7 +111,7 @@ class Grower:
         else:
             self._opener.show(opened)
         if not (dataset := opened.dataset).pending:
-            self._banner.say(
-                " ".join([f"All {len(dataset):,} photos are in.", *dataset.meta["warnings"]])
-            )
+            self._tell(f"All {len(dataset):,} photos are in.")
+            if warnings := dataset.meta["warnings"]:
+                self._banner.say(" ".join(warnings))
             tell_skipped(self._banner, dataset.skipped)

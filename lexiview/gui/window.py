@@ -130,7 +130,10 @@ class Window(QMainWindow):
         from lexiview.gui.grower import Grower
 
         parts = self.explorer, self.operations, self.banner, self.opener
-        return Builder(self, *parts, Grower(*parts, self._is_engaged))
+        grower = Grower(
+            *parts, lambda text: self.statusBar().showMessage(text, 10_000), self._is_engaged
+        )
+        return Builder(self, *parts, grower)
 
     @property
     def redraw_due(self) -> bool:

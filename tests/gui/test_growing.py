@@ -86,7 +86,7 @@ def test_corrections_during_the_build_stay_and_the_rest_is_what_the_command_line
     user.explorer.listeners.append(lambda: frames.append(user.explorer.frame))
     finish(user, gate)
 
-    assert user.message == "All 60 photos are in."
+    assert (user.message, user.window.statusBar().currentMessage()) == ("", "All 60 photos are in.")
     assert name_shown(user) == name
     assert all(frames)
     assert user.explorer.shown.images[0] == user.explorer.selection.image
