@@ -11,6 +11,7 @@ The words are in two parts, which two threads can take. Each part has its own co
 table is the same whichever thread takes which.
 """
 
+import time
 from threading import Thread
 from typing import NamedTuple
 
@@ -124,8 +125,11 @@ class Estimation:
             second = np.array([_IDLE], np.int64)
             arguments = data, self._state, self._alpha, min(chunk, iterations - done), second
             if terms > _TERMS_FOR_TWO_THREADS and core_count() > 1:
-                Thread(target=_iterate, args=(*arguments, False), daemon=True).start()
-            _iterate(*arguments, True)
+                Thread(target=_help, args=arguments, daemon=True).start()
+            try:
+                _iterate(*arguments, True)
+            finally:
+                second[0] = _OVER
 
     def table(self) -> Floats:
         """(words, blobs) float32."""
@@ -133,6 +137,13 @@ class Estimation:
         table = np.empty((len(u), len(v)), np.float32)
         _spread(data.cell_sums.groups, data.blobs, cells, scale, u, v, table)
         return table
+
+
+def _help(data: Cooccurrences, state: _State, alpha: float, iterations: int, second: Ints) -> None:
+    """Sleeps whenever the leader is held up, as by sharing its core. It then wakes on a free one."""
+    while second[0] != _OVER:
+        _iterate(data, state, alpha, iterations, second, False)
+        time.sleep(1e-4)
 
 
 def estimate(
@@ -173,9 +184,8 @@ def _iterate(
     """
     scratch = np.zeros((3, len(state.v) + len(data.weights) + 2 * SIMD_WIDTH), np.float32)
     if not leads:
-        # It gives up if the leader is held up, and so frees its core.
         turn = 0
-        while turn < 200_000 + len(data.weights):
+        while turn < 10_000 + len(data.weights) // 2:
             turn += 1
             found = compare_and_swap(second, _OFFERED, _TAKEN)
             if found == _OFFERED:
