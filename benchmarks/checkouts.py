@@ -44,6 +44,8 @@ def python(checkout: Path, *arguments: object, **variables: str) -> Figures:
     """The process's `seconds` and peak `MB`, and the figures that it prints as lines of JSON."""
     command = [sys.executable, "-c", MEASURING, sys.executable, *map(str, arguments)]
     variables = os.environ | {"PYTHONPATH": str(checkout)} | variables
+    # An installed copy has its bytecode.
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
     done = subprocess.run(command, cwd=checkout, env=variables, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)

@@ -19,14 +19,18 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication, QDialog
-
-from lexiview.explorer import results
 from lexiview.gui import start
-from lexiview.gui.views import UNDER_PHOTO
-from lexiview.gui.widgets.canvas import Canvas
-from lexiview.locations import SAMPLE_PROJECT
+
+# In the command's own order.
+start.load_before_qt()
+
+from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication, QDialog  # noqa: E402
+
+from lexiview.explorer import results  # noqa: E402
+from lexiview.gui.views import UNDER_PHOTO  # noqa: E402
+from lexiview.gui.widgets.canvas import Canvas  # noqa: E402
+from lexiview.locations import SAMPLE_PROJECT  # noqa: E402
 
 
 class Bench:
@@ -54,7 +58,7 @@ class Bench:
 
     def labelled(self) -> bool:
         """Whether a photo is on screen with its labels, in either task."""
-        canvases = self.window.page.findChildren(Canvas)
+        canvases = self.window.page.findChildren(Canvas) if self.explorer.frame else ()
         return any(canvas.isVisible() and canvas.label_boxes for canvas in canvases)
 
     def seconds(self, action: Callable[[], object], condition: Callable[[], object]) -> float:

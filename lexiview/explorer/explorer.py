@@ -56,7 +56,9 @@ class Explorer:
         """Unlike `quick` and `slow`, these outlast an edit."""
         self.outliner = Outliner(post, failed, report)
         self._idling = Lane("idle", post, after=self.fitting)
-        self._warming, self._warmed = Lane("warming", post, after=self.fitting), False
+        self._warming = Lane("warming", post, after=self.fitting)
+        self.is_warm = False
+        """Until it is, nothing optional is fitted: loading the kernel slows the first paint."""
         self._caches = (
             self.quick,
             self.slow,
@@ -403,9 +405,12 @@ class Explorer:
             for module in ("lexiview.models.continuous", "scipy.optimize"):
                 import_module(module)
 
-        if not self._warmed:
-            self._warmed = True
-            self._warming.submit("kernel", work, lambda _: None, self.failed)
+        def done(_: object) -> None:
+            self.is_warm = True
+            self.notify()
+
+        if not self.is_warm:
+            self._warming.submit("kernel", work, done, done, "kernel")
 
     def _thumbnail_came(self) -> None:
         for listener in self.thumbnail_listeners:

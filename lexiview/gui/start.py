@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,12 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, variables))
 
 
+def load_before_qt() -> None:
+    """PySide reads the source of every module that is imported after it, which slows the start."""
+    for module in ("scipy.ndimage", "lexiview.explorer.pictures", "lexiview.render.sheets"):
+        import_module(module)
+
+
 def run(path: Path | None) -> int:
     """Show the window on a project, a source or the sample, until it is closed.
 
@@ -35,6 +42,7 @@ def run(path: Path | None) -> int:
         raise LexiViewError(f"{path}: no such file or folder.")
     _need_libraries()
     gc.disable()
+    load_before_qt()
     from PySide6.QtWidgets import QApplication
 
     from lexiview.gui.window import Window

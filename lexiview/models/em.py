@@ -140,7 +140,7 @@ class Estimation:
 
 
 def _help(data: Cooccurrences, state: _State, alpha: float, iterations: int, second: Ints) -> None:
-    """Sleeps whenever the leader is held up, as by sharing its core. It then wakes on a free one."""
+    """Sleeps when the leader is held up, as by sharing its core, and then wakes on a free one."""
     while second[0] != _OVER:
         _iterate(data, state, alpha, iterations, second, False)
         time.sleep(1e-4)

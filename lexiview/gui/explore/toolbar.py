@@ -149,7 +149,9 @@ class Toolbar(QFrame):
             tip = "α, the strength of RTM's prior"
             self._stops = alpha_stops(explorer.dataset.default_alpha)
             if not settings.model.startswith(own.PREFIX):
-                favoured = queries.favoured_alpha(explorer, explorer.predictions.small)
+                favoured = queries.favoured_alpha(
+                    explorer, explorer.predictions.small and explorer.is_warm
+                )
         if favoured is not None:
             tip += f"\n▲ Held-out training keywords favour α {favoured:g}"
         self.parameter.setText(own_name or "α")
