@@ -82,11 +82,12 @@ def everywhere(name: str, same_regions: bool, checkout: Path) -> Figures:
             commands["build"] = [source, "-o", f"{home}/new.lexiview"]
         for verb, options in commands.items():
             figures[f"lexiview {verb}"] = run("-m", "lexiview", verb, *options)["seconds"]
-        figures |= run("-m", "benchmarks.window", copy)
-        figures["first opening"] = figures["opening"]
-        openings = [run("-m", "benchmarks.window", copy, "--opening")["opening"] for _ in range(3)]
+        # Photos open in Label the first time, which 0.1.0 lacks.
+        window = "-m", "benchmarks.window", copy
+        first, *openings = [run(*window, "--opening")["opening"] for _ in range(4)]
+        figures |= run(*window)
     del figures["seconds"], figures["MB"]
-    return figures | {"opening": sorted(openings)[1]}
+    return figures | {"opening": sorted(openings)[1], "first opening": first}
 
 
 def corpus(name: str, options: argparse.Namespace) -> None:
@@ -118,7 +119,8 @@ def continuous(options: argparse.Namespace) -> None:
     generated = (corpora.generated_photos(count) for count in (10_000, 100_000))
     sets = [("corel5k-photos", SOURCES["corel5k-photos"](), ())]
     for name, *rest in (*sets, *((source.name, source, CLASSIC_GRID) for source in generated)):
-        compare(f"continuous, {name}", partial(measure, name, *rest), options.turns)
+        turns = 1 if name.endswith("100000") else options.turns
+        compare(f"continuous, {name}", partial(measure, name, *rest), turns)
 
 
 def growth(options: argparse.Namespace) -> None:

@@ -268,7 +268,11 @@ def measure(options: argparse.Namespace) -> None:
         figures = bench.drop(options.drop)
     elif options.cold:
         figures = bench.cold(options.cold[0], float(options.cold[1]))
-    elif not options.opening:
+    elif options.opening:
+        # So the next opening is in Explore, as 0.1.0's all are.
+        bench.explorer.set_task("explore")
+        bench.until(lambda: not bench.explorer.fitting.busy)
+    else:
         bench.explorer.set_task("explore")
         bench.rest(0.6)
         if options.views:

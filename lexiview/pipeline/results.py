@@ -14,7 +14,7 @@ from lexiview.evaluation.comparison import Compared, compare, recalled_union
 from lexiview.evaluation.holdout import Evaluation, Scores
 from lexiview.evaluation.sweeps import Stage, alpha_stops
 from lexiview.models.interface import Settings
-from lexiview.models.scoring import f1
+from lexiview.models.scoring import Summary, common_words, f1
 from lexiview.pipeline.dataset import Dataset
 from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.runs import PAPER_MODELS, Run, usual_models
@@ -97,6 +97,8 @@ class Sweep:
     alphas: Floats
     scores: Sequence[Scores]
     tables: Sequence[Floats]
+    summaries: Mapping[str, Sequence[Summary]]
+    """At each α, the means over all scored words, over the common ones and over the rare."""
 
     @classmethod
     def of(
@@ -115,7 +117,12 @@ class Sweep:
             table = prediction.table_model.table
             scores.append(prediction.scores)
             tables.append(table if table.size < _FULL_PRECISION_CELLS else table.astype(np.float16))
-        return cls(dataset, np.array(alphas), scores, tables)
+        common = common_words(dataset.training.frequency)
+        groups = {"words": None, "common": common, "rare": ~common}
+        summaries = {
+            name: [s.words.summary(among) for s in scores] for name, among in groups.items()
+        }
+        return cls(dataset, np.array(alphas), scores, tables, summaries)
 
     def by_word(self, metric: str, scores: Sequence[Scores] = ()) -> tuple[list[str], Floats]:
         """The scored words, and (alphas, words): their `iou`, `precision`, `recall` or `f1`."""

@@ -6,7 +6,6 @@ import numpy as np
 
 from lexiview.document.vocabulary import Vocabulary
 from lexiview.evaluation.holdout import Scores
-from lexiview.models.scoring import common_words
 from lexiview.naming import amount
 from lexiview.pipeline.results import Sweep
 from lexiview.render.charts import Panels, Plot, Series
@@ -19,17 +18,15 @@ _CHANGED_WORDS = 24
 
 def alpha_sweep(sweep: Sweep, metric: str, alpha: float | None) -> Plot:
     """RTM's `precision`, `recall` or `n_plus`, with common and rare words apart."""
-    scored, common = sweep.scores[0].words.scored, common_words(sweep.dataset.training.frequency)
-    groups = {"words": scored, "common": scored & common, "rare": scored & ~common}
     series = [
         Series(
-            f"{among.sum()} {name}",
-            np.array([getattr(each.words.summary(among), metric) for each in sweep.scores]),
+            f"{summaries[0].words} {name}",
+            np.array([getattr(each, metric) for each in summaries]),
             colour,
             style,
         )
-        for (name, among), colour, style in zip(
-            groups.items(), (*series_colours(["rtm"]), GREY, _RARE), LINES, strict=True
+        for (name, summaries), colour, style in zip(
+            sweep.summaries.items(), (*series_colours(["rtm"]), GREY, _RARE), LINES, strict=True
         )
     ]
     note = "Means over every word of the test images; Table 1's are over those ever found."
