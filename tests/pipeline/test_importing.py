@@ -116,9 +116,8 @@ def test_a_colleagues_work_merges_and_conflicts_are_never_overwritten_in_silence
     assert (halves(striped, 0)[0], halves(striped, 1)) == ("cloud", ["sand", "dune"])
     assert (striped.keywords[2], striped.reviewed.tolist()) == (("sky", "wolf"), [3])
     assert "unused" not in striped.class_names
-    assert (
-        "conflicting" in lexiview.export_set(striped, tmp_path / "out", "csv", model="tm").notes[0]
-    )
+    report = lexiview.export_set(striped, tmp_path / "out", "csv", model="tm")
+    assert "conflict with those of 1 image," in report.notes[0]
     assert striped.undo() == "import"
     assert not lexiview.import_labels(striped, theirs.path, overwrite=True).conflicts
     assert halves(striped, 0)[0] == "ice"
