@@ -1,7 +1,9 @@
 """What models see. Neither test keywords nor masks are among it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain, repeat
 from typing import TypeVar
 
 import numpy as np
@@ -17,10 +19,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Features:
-    regions: Floats
-    """(regions, d) float32."""
+    stored: Floats
+    """The regions' features, perhaps in float16. Widening is slow, so it waits for a reader."""
     summaries: Floats
     """(images, e) float32, where e may be 0."""
+
+    @cached_property
+    def regions(self) -> Floats:
+        """(regions, d) float32."""
+        return self.stored.astype(np.float32, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,11 +120,7 @@ class Training:
 
     @classmethod
     def of(cls, images: Images, keywords: Sequence[Sequence[str]]) -> "Training":
-        frequency: dict[str, int] = {}
-        for row in keywords:
-            for word in row:
-                frequency[word] = frequency.get(word, 0) + 1
-        words = tuple(sorted(frequency, key=lambda word: (-frequency[word], word)))
+        words = by_frequency(keywords)
         return cls(images, words, *_word_runs(keywords, words))
 
     @cached_property
@@ -153,6 +156,12 @@ class Examples:
     """
 
 
+def by_frequency(keywords: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """The words, in the order of `Training.words`."""
+    frequency = Counter(chain.from_iterable(keywords))
+    return tuple(sorted(sorted(frequency), key=frequency.__getitem__, reverse=True))
+
+
 def keyword_matrix(keywords: Sequence[Sequence[str]], words: Sequence[str]) -> Sparse:
     """(images, words): 1 where an image has a word. Keywords outside `words` are dropped."""
     return _indicator(*_word_runs(keywords, words), len(words))
@@ -174,12 +183,9 @@ def spans(first: Ints, last: Ints) -> Ints:
 
 def _word_runs(keywords: Sequence[Sequence[str]], words: Sequence[str]) -> tuple[Ints, Ints]:
     index = {word: j for j, word in enumerate(words)}
-    ids: list[int] = []
-    starts = [0]
-    for row in keywords:
-        ids += [index[word] for word in row if word in index]
-        starts.append(len(ids))
-    return np.array(starts), np.array(ids, dtype=np.int32)
+    ids = np.fromiter(map(index.get, chain.from_iterable(keywords), repeat(-1)), np.int32)
+    starts = np.fromiter(accumulate(map(len, keywords), initial=0), int)
+    return np.append(0, np.cumsum(ids >= 0))[starts], ids[ids >= 0]
 
 
 def _indicator(starts: Ints, columns: Ints, width: int) -> Sparse:

@@ -4,11 +4,13 @@ The algebra is NumPy's, mostly matrix products. SciPy's factorisations hold the 
 stall the window.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
 from lexiview.arrays import Floats, Sparse
+from lexiview.workers import in_parallel
 
 _SMALL = 128
 _BAND = 384
@@ -58,6 +60,12 @@ def similarity(cosines: Floats, sharpness: float) -> Floats:
     cosines -= 1
     cosines *= sharpness
     return np.exp(cosines, out=cosines)
+
+
+def _in_bands(work: Callable[[slice], None], rows: int) -> None:
+    """On every core, which BLAS alone would use for nothing but the products."""
+    bands = [slice(top, top + _BAND) for top in range(0, rows, _BAND)]
+    list(in_parallel(work, bands, len(bands)))
 
 
 def inverse_root(matrix: Floats) -> Floats:
@@ -130,22 +138,38 @@ def landmark_ridge(
     )
     count, width = len(gram), sum(axes.shape)
     squares, sums = np.zeros((width, width)), np.zeros((words, width), np.float32)
+
+    def add_upper_half(columns: Floats, band: slice) -> None:
+        squares[band, band.start :] += columns[:, band].T @ columns[:, band.start :]
+
     for similarities, targets in batches:
         columns = np.empty((len(similarities), width), np.float32)
         along = columns[:, count:] = similarities @ axes
-        np.subtract(similarities, along @ axes.T, out=columns[:, :count])
-        squares += columns.T @ columns
+        small = np.matmul(along, axes.T, out=columns[:, :count])
+        np.subtract(similarities, small, out=small)
+        _in_bands(partial(add_upper_half, columns), width)
         sums += targets.T.tocsr().astype(np.float32) @ columns
+        del similarities, columns, small
 
-    def on_landmarks(matrix: Floats) -> Floats:
-        return np.asarray(matrix[:, count:] @ axes.T.astype(float) + matrix[:, :count])
+    # Back from the columns to the landmarks, in place.
+    axes, normal = axes.astype(float), squares[:count, :count]
+    corner = np.triu(squares[count:, count:]) + np.triu(squares[count:, count:], 1).T
+    cross = squares[:count, count:] + axes @ corner / 2
+    left, right = np.hstack([cross, axes]), np.hstack([axes, cross])
 
-    half = on_landmarks(squares)
-    del squares
-    normal, moments = on_landmarks(half.T), on_landmarks(sums)
-    del half
-    normal += ridge * gram
+    def complete(band: slice) -> None:
+        rest = slice(band.start, None)
+        normal[band, rest] += left[band] @ right[rest].T + ridge * gram[band, rest]
+        normal[rest, band] = normal[band, rest].T
+
+    _in_bands(complete, count)
     # Duplicate photos among the landmarks would make the system singular.
     normal[np.diag_indices_from(normal)] += 1e-4
-    root = inverse_root(normal)
-    return np.asarray(_upper_times(root.T, _lower_times(root, moments.T)), np.float32)
+    root, coefficients = inverse_root(normal), np.empty((count, words), np.float32)
+
+    def solve(band: slice) -> None:
+        moments = axes @ sums[band, count:].T + sums[band, :count].T
+        coefficients[:, band] = _upper_times(root.T, _lower_times(root, moments))
+
+    _in_bands(solve, words)
+    return coefficients

@@ -100,11 +100,11 @@ def read_features(file: ProjectFile, descriptions: Ints) -> Features:
             batch = descriptions[start : start + _BATCH]
             rows += _rows(database, "length(areas) / 4, features, summary", batch)
     counts, regions, summaries = zip(*rows, strict=True)
-    return Features(_floats(regions, sum(counts)), _floats(summaries, len(rows)))
+    return Features(_floats(regions, sum(counts)), _floats(summaries, len(rows)).astype(np.float32))
 
 
 def _floats(parts: Iterable[bytes], count: int) -> Floats:
-    return np.frombuffer(b"".join(parts), "<f2").reshape(count, -1).astype(np.float32)
+    return np.frombuffer(b"".join(parts), "<f2").reshape(count, -1)
 
 
 def _rows(database: sqlite3.Connection, columns: str, descriptions: Ints) -> list[Any]:

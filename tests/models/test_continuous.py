@@ -90,6 +90,17 @@ def test_a_corpus_beyond_every_bound_keeps_its_rarest_word(monkeypatch):
     assert right[test.truth == "cat"].mean() > 0.9
 
 
+def test_many_images_weaken_the_penalty_that_a_few_chose(monkeypatch):
+    penalties, solve = [], gaussian.landmark_ridge
+    monkeypatch.setattr(fitting, "_EXEMPLARS", 60)
+    monkeypatch.setattr(gaussian, "choose_ridge", lambda *_: 5)
+    monkeypatch.setattr(
+        gaussian, "landmark_ridge", lambda *given: penalties.append(given[3]) or solve(*given)
+    )
+    scenes(600, 1).fit()
+    assert penalties == [0.5]
+
+
 def test_more_words_than_the_shortlist_holds():
     training = scenes(120, 1)
     keywords = [[*row, f"roll {image // 2}"] for image, row in enumerate(training.keywords)]

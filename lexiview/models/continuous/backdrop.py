@@ -16,6 +16,7 @@ from lexiview.models.continuous.constants import Constants
 from lexiview.models.continuous.spaces import averaging
 from lexiview.models.data import Features, Images
 from lexiview.models.gaussian import softmax, unit
+from lexiview.workers import in_parallel
 
 _CLUSTERS = 128
 _REGIONS_A_CLUSTER = 40
@@ -62,12 +63,19 @@ def keyword_odds(
 ) -> list[Floats]:
     """For each batch, (images, slots): the odds that a region shows a keyword, and not NULL."""
     centres = _cluster(np.concatenate([bags.vectors[bags.filled, :-1] for bags in batches]), random)
-    members = [
-        softmax(_SHARPNESS * centres @ bags.vectors[..., :-1].swapaxes(1, 2), axis=1)
-        * bags.filled[:, None]
-        for bags in batches
-    ]
-    shown = np.concatenate([member.max(axis=2) ** 2 for member in members])
+
+    def resemble(batch: int) -> tuple[Floats, Floats, Floats]:
+        """(images, clusters, slots) memberships, their peaks squared, and two sums by cluster."""
+        bags = batches[batch]
+        member = softmax(_SHARPNESS * centres @ bags.vectors[..., :-1].swapaxes(1, 2), axis=1)
+        member *= bags.filled[:, None]
+        by_region = member.swapaxes(1, 2)[bags.filled]
+        sums = np.stack([saliences[batch] @ by_region, by_region.sum(axis=0)])
+        return member, member.max(axis=2) ** 2, sums
+
+    every = range(len(batches))
+    members, peaks, sums = zip(*in_parallel(resemble, every, len(every)), strict=True)
+    shown, typical = np.concatenate(peaks), np.divide(*np.sum(sums, axis=0))
     frequency = keywords.sum(axis=0)
     base = frequency / len(shown)
     # (words, clusters): 0 if a cluster says nothing about a word, and 1 if it makes it certain.
@@ -75,23 +83,18 @@ def keyword_odds(
     lift = ((chance - base[:, None]) / (1.01 - base[:, None])).astype(np.float32)
     trust = frequency / (frequency + _FEW) * (1 - base) / (1 - base + _FEW / len(shown))
 
-    by_region = [
-        member.swapaxes(1, 2)[bags.filled] for member, bags in zip(members, batches, strict=True)
-    ]
-    totals = sum(own @ member for own, member in zip(saliences, by_region, strict=True))
-    typical = totals / np.sum([member.sum(axis=0) for member in by_region], axis=0)
-
-    odds = []
-    for bags, member, own in zip(batches, members, saliences, strict=True):
+    def odds(batch: int) -> Floats:
+        bags, member = batches[batch], members[batch]
         specific = lift[bags.words] @ member
         specific /= np.maximum(specific.max(axis=2, keepdims=True), 0.05)
         evidence = (specific - constants.neutral) * trust[bags.words, None]
         best = np.where(bags.keywords[..., None], evidence, -1).max(axis=1)
         salient = typical @ member
-        salient[bags.filled] += own
+        salient[bags.filled] += saliences[batch]
         log_odds = constants.specificity * best + constants.salience * salient
-        odds.append(np.exp(log_odds, dtype=np.float32))
-    return odds
+        return np.asarray(np.exp(log_odds, dtype=np.float32))
+
+    return list(in_parallel(odds, every, len(every)))
 
 
 def _cluster(vectors: Floats, random: np.random.Generator) -> Floats:

@@ -18,7 +18,7 @@ from lexiview.models.data import Images, Training
 from lexiview.models.interface import Settings
 from lexiview.progress import Progress
 
-VERSION = 5
+VERSION = 6
 """Keys stored fits. Raise it whenever `fit` gives something else."""
 
 _SAMPLE = 500

@@ -15,7 +15,7 @@ from lexiview.progress import Progress
 
 _PROFILE_WORDS = 24
 _CHUNK = 256
-_BATCH = 4096
+_BATCH = 2048
 _STAGE = "Learning what photos show"
 
 
@@ -117,6 +117,9 @@ def learn_presence(
     del targets, profiles
 
     if len(chosen.images) < len(training.images):
+        del coefficients
+        # So few exemplars already restrain the fit, and the sample's penalty would drown it.
+        ridge *= len(chosen.images) / len(training.images)
         batches = (
             (gaussian.similarity(vectors @ exemplars.T, sharpness), training.keywords[rows])
             for rows, vectors in place(training.images, _BATCH)
