@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 from lexiview.gui import start
 
 # In the command's own order.
-start.load_before_qt()
+start.load_qt()
 
 from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication, QDialog  # noqa: E402
@@ -178,7 +178,7 @@ class Bench:
         times = {name: ([], []) for name in cases}
         explorer.select_image(int(explorer.dataset.test_images[0]))
         self.rest(1)
-        explorer.fill_cache()
+        explorer.use_idle_time()
         for turn in range(3):
             for place, (name, case) in enumerate(cases.items()):
                 case()

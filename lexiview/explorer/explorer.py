@@ -4,23 +4,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from lexiview.document.document import Document
 from lexiview.errors import LexiViewError
-from lexiview.evaluation.sweeps import alpha_stops
 from lexiview.explorer.background import BackgroundCache
 from lexiview.explorer.frames import next_frame
+from lexiview.explorer.idling import Idler
 from lexiview.explorer.lanes import Lane, Post
 from lexiview.explorer.opened import Opened
 from lexiview.explorer.outliner import Outliner
 from lexiview.explorer.predictions import Predictions
 from lexiview.explorer.saved_state import Choices
 from lexiview.explorer.state import Frame, Selection
-from lexiview.models import translation
 from lexiview.models.catalogue import TRANSLATION_MODELS, kind_of
 from lexiview.models.interface import Settings
 from lexiview.pipeline.dataset import Dataset
@@ -55,10 +53,7 @@ class Explorer:
         )
         """Unlike `quick` and `slow`, these outlast an edit."""
         self.outliner = Outliner(post, failed, report)
-        self._idling = Lane("idle", post, after=self.fitting)
-        self._warming = Lane("warming", post, after=self.fitting)
-        self.is_warm = False
-        """Until it is, nothing optional is fitted: loading the kernel slows the first paint."""
+        self.idler = Idler(post, self.fitting, self.notify, failed)
         self._caches = (
             self.quick,
             self.slow,
@@ -71,8 +66,7 @@ class Explorer:
         self.lanes = (
             self.slides,
             self.fitting,
-            self._idling,
-            self._warming,
+            *self.idler.lanes,
             *self.outliner.lanes,
             *(c.lane for c in self._caches),
         )
@@ -121,7 +115,7 @@ class Explorer:
 
     def _forget(self) -> None:
         self.fitting.cancel()
-        self._idling.cancel()
+        self.idler.cancel()
         for cache in self._caches:
             cache.clear()
 
@@ -348,7 +342,7 @@ class Explorer:
             self.last_place = place
         if predictions is not self.predictions:
             self.predictions = predictions
-            self._idling.cancel()
+            self.idler.cancel()
             self.quick.clear()
             self.slow.clear()
         self.frame = frame.having(self.editor.document)
@@ -379,38 +373,11 @@ class Explorer:
         self._request()
         self.notify()
 
-    def fill_cache(self) -> None:
-        """Fit the slider's other stops, nearest first, in time that nothing else wants."""
-        if not self.frame or not self.predictions.small or self.choices.task != "explore":
-            return
-        rtm, aligned = self.settings_for("rtm"), self.choices.options.aligned
-        stops = sorted(alpha_stops(self.dataset.default_alpha), key=lambda a: abs(a - self.alpha))
-        predictions = self.predictions
-
-        def work(progress: Progress) -> None:
-            for alpha in stops:
-                progress("Fitting ahead", 0, 0)
-                predictions.get(replace(rtm, alpha=alpha), aligned, progress)
-
-        self._idling.cancel()
-        self._idling.submit("stops", work, lambda _: None, self.failed)
-
-    def warm_up(self) -> None:
-        """Load or compile what the slider, the best model and the lesson will need."""
-
-        def work(progress: Progress) -> None:
-            progress("Warming up", 0, 0)
-            translation.warm_up()
-            progress("Warming up", 0, 0)
-            for module in ("lexiview.models.continuous", "scipy.optimize"):
-                import_module(module)
-
-        def done(_: object) -> None:
-            self.is_warm = True
-            self.notify()
-
-        if not self.is_warm:
-            self._warming.submit("kernel", work, done, done, "kernel")
+    def use_idle_time(self) -> None:
+        self.idler.warm_up()
+        if self.frame and self.predictions.small and self.choices.task == "explore":
+            rtm = replace(self.settings_for("rtm"), alpha=self.alpha)
+            self.idler.fit_stops(self.predictions, rtm, self.choices.options.aligned)
 
     def _thumbnail_came(self) -> None:
         for listener in self.thumbnail_listeners:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
+from weakref import ref
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from lexiview.evaluation.holdout import Evaluation
 from lexiview.explorer.explorer import Explorer
 from lexiview.models.interface import UNLABELLED
 from lexiview.models.translation import expected_counts
+from lexiview.pipeline.prediction import Prediction
 from lexiview.pipeline.results import Course, Sweep
 from lexiview.pipeline.runs import Run
 from lexiview.progress import Progress
@@ -28,6 +30,31 @@ def evaluation(explorer: Explorer) -> Evaluation | None:
     return explorer.quick.get(
         "evaluation", ("evaluation", prediction.settings), prediction.evaluate
     )
+
+
+def annotation(explorer: Explorer) -> list[str] | None:
+    """The best words for the selected image."""
+    prediction, image = explorer.shown.prediction, explorer.selection.image
+    key, at_once = ("annotation", ref(prediction), image), not prediction.kind.needs_features
+    return explorer.photos.get(
+        "annotation", key, lambda _: prediction.annotation(image), 2**10, at_once
+    )
+
+
+def region_scores(explorer: Explorer, prediction: Prediction, image: int) -> Floats | None:
+    """(the image's regions, words)."""
+    slot, key = ("scores", prediction.settings), ("scores", ref(prediction), image)
+    size, at_once = 256 * len(prediction.model.words), not prediction.kind.needs_features
+    return explorer.photos.get(slot, key, lambda _: prediction.region_scores(image), size, at_once)
+
+
+def region_words(
+    explorer: Explorer, prediction: Prediction, region: int, count: int
+) -> list[tuple[str, float]] | None:
+    image = int(prediction.dataset.images.owners[region])
+    if (scores := region_scores(explorer, prediction, image)) is None:
+        return None
+    return prediction.ranked(region, scores[region - prediction.dataset.span(image).start], count)
 
 
 def sweep(explorer: Explorer) -> Sweep | None:

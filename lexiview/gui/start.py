@@ -1,5 +1,6 @@
 """Starting and ending the application. Importing this module does not load Qt."""
 
+import builtins
 import gc
 import os
 import signal
@@ -27,10 +28,11 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, variables))
 
 
-def load_before_qt() -> None:
-    """PySide reads the source of every module that is imported after it, which slows the start."""
-    for module in ("scipy.ndimage", "lexiview.explorer.pictures", "lexiview.render.sheets"):
-        import_module(module)
+def load_qt() -> None:
+    """Without PySide's hook, which reads the source of every module that is imported after it."""
+    plain = builtins.__import__
+    import_module("PySide6.QtWidgets")
+    builtins.__import__ = plain
 
 
 def run(path: Path | None) -> int:
@@ -42,7 +44,7 @@ def run(path: Path | None) -> int:
         raise LexiViewError(f"{path}: no such file or folder.")
     _need_libraries()
     gc.disable()
-    load_before_qt()
+    load_qt()
     from PySide6.QtWidgets import QApplication
 
     from lexiview.gui.window import Window

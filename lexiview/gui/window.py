@@ -244,8 +244,7 @@ class Window(QMainWindow):
             )
 
     def _use_idle_time(self) -> None:
-        self.explorer.warm_up()
-        self.explorer.fill_cache()
+        self.explorer.use_idle_time()
         # One view at a time, so that none takes long enough to be felt.
         if self.explorer.frame and any(view.prepare() for view in self.page.views.values()):
             self._idle.start()

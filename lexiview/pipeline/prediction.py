@@ -99,12 +99,12 @@ class Prediction:
         """(the image's regions, words)."""
         return self.model.region_scores(self.dataset.images.take(np.array([image])))
 
-    def region_words(self, image: int, region: int, count: int) -> list[tuple[str, float]]:
-        """The best words and scores for one of an image's regions, whatever its keywords."""
-        scores, model = self.region_scores(image)[region], self.table_model
+    def ranked(self, region: int, scores: Floats, count: int) -> list[tuple[str, float]]:
+        """A region's best words, with its row of `region_scores`, whatever its keywords."""
+        model = self.table_model
         keys = [-scores]
         if model and model.precedence is not None:
-            blobs = self.dataset.analysis.blobs[self.dataset.images.starts[image] + region]
+            blobs = self.dataset.analysis.blobs[region]
             keys.insert(0, -model.precedence[:, blobs[blobs >= 0]].sum(axis=1))
         best = np.lexsort(keys)[:count]
         return [(self.model.words[word], float(scores[word])) for word in best if scores[word] > 0]

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import lexiview
 from lexiview.gui.window import Window
@@ -224,27 +225,48 @@ def test_the_last_alpha_looks_stale_while_the_next_is_slow(arrive, farm, monkeyp
     assert not user.settle().explore.veil.isVisible()
 
 
-def test_heat_colouring_runs_no_model_on_the_windows_thread(user, monkeypatch):
-    threads, scores = set(), ContinuousModel.region_scores
+@pytest.fixture
+def inferring(monkeypatch):
+    """Gains each thread that runs the continuous model."""
+    threads, presence = set(), ContinuousModel.presence
 
     def watched(*given):
         threads.add(threading.current_thread())
-        return scores(*given)
+        return presence(*given)
 
-    monkeypatch.setattr(ContinuousModel, "region_scores", watched)
+    monkeypatch.setattr(ContinuousModel, "presence", watched)
+    return threads
+
+
+def test_no_view_runs_the_model_on_the_windows_thread(user, inferring):
+    user.press("4", "Right")
+    explorer, region = user.explorer, user.click_region()
+    image, prediction = explorer.selection.image, explorer.shown.prediction
+    QTest.mouseMove(user.canvas, user.point_in(0))
+    tip = QToolTip.text()
+    for title in [title for title, view in user.explore.views.items() if view.applies()]:
+        user.view(title)
+    ranked = user.view("Region").rankings.rankings[0].words
+    chips = [chip.word for chip in user.explore.photo.keywords.predicted.chips]
+    user.switch_to("label").press("Right", "Return")
+    assert inferring and threading.main_thread() not in inferring
+    best = np.array(prediction.model.words)[prediction.region_scores(image).argmax(axis=1)]
+    assert ranked[0][0] == best[region - explorer.dataset.span(image).start] and best[0] in tip
+    assert chips == prediction.annotation(image)
+
+
+def test_heat_colouring_runs_no_model_on_the_windows_thread(user, inferring):
     user.press("4")
     user.explorer.select_word("water")
     by_word = pixels(user.settle().explore.images.grid)
     user.choose(user.explore.photo.controls.colouring, "heat")
+    assert inferring and threading.main_thread() not in inferring
     explorer = user.explorer
-    expected = scores(
-        explorer.shown.prediction.model, explorer.dataset.images.take([explorer.selection.image])
-    )
+    expected = explorer.shown.prediction.region_scores(explorer.selection.image)
     assert list(user.canvas.scene.tints.texts) == [
         f"{p:.2f}" for p in expected[:, explorer.word_id]
     ]
     assert not np.array_equal(pixels(user.explore.images.grid), by_word)
-    assert threads and threading.main_thread() not in threads
 
 
 def test_a_new_window_offers_recent_projects(arrive, striped):

@@ -150,7 +150,7 @@ class Toolbar(QFrame):
             self._stops = alpha_stops(explorer.dataset.default_alpha)
             if not settings.model.startswith(own.PREFIX):
                 favoured = queries.favoured_alpha(
-                    explorer, explorer.predictions.small and explorer.is_warm
+                    explorer, explorer.predictions.small and explorer.idler.is_warm
                 )
         if favoured is not None:
             tip += f"\n▲ Held-out training keywords favour α {favoured:g}"

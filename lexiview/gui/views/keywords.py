@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QGridLayout
 
+from lexiview.explorer import queries
 from lexiview.explorer.explorer import Explorer
 from lexiview.gui.widgets.chips import Chip, Chips
 from lexiview.gui.widgets.controls import label
@@ -27,13 +28,14 @@ class KeywordStrip(QFrame):
         explorer, image = self._explorer, self._explorer.selection.image
         frame = explorer.shown
         keywords = frame.labels.document.keywords(image)
-        predicted = frame.prediction.annotation(image)
+        found = queries.annotation(explorer)
+        predicted, absent = found or [], "" if found is None else "missed"
         if frame.dataset.holdout.few_words:
             predicted = predicted[: max(1, len(keywords) or len(frame.dataset.words) // 3)]
         words = [*keywords, *predicted]
         colours = dict(zip(words, word_colours(frame.labels.vocabulary, words), strict=True))
         self.keywords.show_chips(
-            [Chip(w, colours[w], "right" if w in predicted else "missed") for w in keywords],
+            [Chip(w, colours[w], "right" if w in predicted else absent) for w in keywords],
             "none, so this photo is labelled but not trained on",
         )
         self.predicted.show_chips(
@@ -41,5 +43,5 @@ class KeywordStrip(QFrame):
                 Chip(w, colours[w], "right" if w in keywords else "wrong" if keywords else "")
                 for w in predicted
             ],
-            "none, since training saw none of its blobs",
+            "" if found is None else "none, since training saw none of its blobs",
         )

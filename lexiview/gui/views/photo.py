@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
-from lexiview.explorer import pictures, results
+from lexiview.explorer import pictures, queries, results
 from lexiview.explorer.state import TRUE_MASK
 from lexiview.explorer.tinting import class_tints, differing, heat, tints_of, wants_heat
 from lexiview.gui.views.keywords import KeywordStrip
@@ -86,7 +86,11 @@ class PhotoView(View):
             for prediction, _ in panels
             if prediction and wants_heat(self.explorer, prediction)
         ]
-        return *shown, panels, heats, self._is_wide()
+        for prediction, _ in panels:
+            if prediction and prediction.kind.needs_features:
+                # So that they are ready when the pointer asks.
+                queries.region_scores(self.explorer, prediction, image)
+        return *shown, panels, heats, queries.annotation(self.explorer), self._is_wide()
 
     def _is_wide(self) -> bool:
         return self.stage.width() > 2.2 * self.stage.height()
@@ -229,7 +233,8 @@ class PhotoView(View):
         prediction = results.beside(explorer, name) if name else explorer.shown.prediction
         if not (scene and prediction and prediction.kind.labels_regions):
             return ""
-        best = prediction.region_words(scene.picture.image, region, 3)
+        region += prediction.dataset.span(scene.picture.image).start
+        best = queries.region_words(explorer, prediction, region, 3) or ()
         return "\n".join(f"{score:.2f}  {word}" for word, score in best)
 
     def zoom(self, factor: float) -> None:

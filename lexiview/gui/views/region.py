@@ -112,6 +112,11 @@ class RegionView(View):
             return None
         return queries.supporters(self.explorer, region)
 
+    def _is_scoring(self) -> bool:
+        explorer, shown = self.explorer, self.explorer.shown.prediction
+        image = explorer.selection.image
+        return shown.kind.needs_features and queries.region_scores(explorer, shown, image) is None
+
     def inputs(self) -> tuple[object, ...]:
         explorer = self.explorer
         if explorer.selection.region is None:
@@ -121,6 +126,7 @@ class RegionView(View):
             inspection.blobs(explorer),
             inspection.make_up(explorer) is None,
             self._support(),
+            self._is_scoring(),
         )
         return explorer.shown, explorer.selection, self._models(), self._evidence(), found
 
@@ -143,10 +149,9 @@ class RegionView(View):
         self.facts.setText(" · ".join(facts))
         self._draw_cause(region, blob)
 
-        image = explorer.selection.image
         rankings = []
         for prediction in self._models():
-            best = prediction.region_words(image, region - labels.dataset.span(image).start, LENGTH)
+            best = queries.region_words(explorer, prediction, region, LENGTH) or ()
             colours = word_colours(labels.vocabulary, [name for name, _ in best])
             rankings.append(
                 Ranking(prediction.caption, [(*b, c) for b, c in zip(best, colours, strict=True)])
