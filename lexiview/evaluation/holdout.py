@@ -129,10 +129,10 @@ def evaluate(
         words = scored[start : start + step]
         best, _, scores = _score(model, holdout.images, words, progress)
         curves = precision_curves(scores, holdout.keywords[:, words]) if len(words) else []
-        for word, curve in zip(words, curves, strict=True):
-            average[word] = curve.mean()
-            found = np.maximum(np.ceil(RECALL_LEVELS * len(curve) - 1e-9).astype(int), 1)
-            at_recall[word] = np.maximum.accumulate(curve[::-1])[::-1][found - 1]
+        needed = np.ceil(np.outer([*map(len, curves)], RECALL_LEVELS) - 1e-9).astype(int)
+        for word, curve, found in zip(words, curves, np.maximum(needed, 1), strict=True):
+            average[word] = curve.sum() / len(curve)
+            at_recall[word] = np.maximum.accumulate(curve[::-1])[-found]
     regions = _regions(model, holdout, labels_regions)
     return Evaluation(_metrics(best, holdout), average, at_recall, regions)
 

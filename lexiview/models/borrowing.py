@@ -22,6 +22,7 @@ from lexiview.models.data import Images, Training
 from lexiview.models.interface import Settings
 from lexiview.models.table import TableModel
 from lexiview.progress import Progress, silent
+from lexiview.workers import in_parallel
 
 OWN, SIMILAR, BORROWED, BACKGROUND = 0.08, 0.45, 0.45, 0.02
 """The parts of a profile."""
@@ -54,14 +55,18 @@ class BorrowingModel(TableModel):
         if not self.profiles.size:
             return scores
         queries = _shares(images.blob_counts.sqrt() * (self.peaks > 0)) * np.float32(EVIDENCE)
-        # Small chunks, because they are transposed and should stay in the cache.
-        for rows in _slices(len(images), 64):
+
+        def score(rows: slice) -> None:
             likeness = queries[rows] @ self.profiles
             likeness -= likeness.max(axis=1, keepdims=True)
             # The floor keeps out denormal numbers, which are slow.
             np.exp(np.maximum(likeness, -60, out=likeness), out=likeness)
             part = np.ascontiguousarray((self.votes @ likeness.T).T, dtype=np.float64)
             scores[rows] = part / part.sum(axis=1, keepdims=True)
+
+        # Small chunks, because they are transposed and should stay in the cache.
+        chunks = _slices(len(images), 64)
+        list(in_parallel(score, chunks, len(chunks)))
         scores[queries.sum(axis=1) == 0] = 0
         return scores
 
@@ -108,8 +113,8 @@ def _borrow_from_like_images(
     meaning, looks = _shares(w * rarity).sqrt(), b.sqrt()
     borrowed = np.empty((b.shape[1], len(leaders)), np.float32)
     nearest, closeness = np.zeros(count, int), np.zeros(count, np.float32)
-    for part in _slices(len(leaders), _CELLS_AT_ONCE // max(*w.shape, b.shape[1])):
-        progress(_STAGE, part.start, len(leaders))
+
+    def compare(part: slice) -> tuple[slice, Ints, Floats]:
         cosines = meaning @ meaning[leaders[part]].T.toarray(order="C")
         # With few words many leaders have the same keywords, and blobs choose among them.
         likeness = looks @ looks[leaders[part]].T.toarray(order="C")
@@ -117,11 +122,16 @@ def _borrow_from_like_images(
         likeness *= cosines
         best = likeness.argmax(axis=1)
         peaks = likeness[np.arange(count), best]
-        closer = peaks > closeness
-        nearest[closer], closeness[closer] = part.start + best[closer], peaks[closer]
         cosines[leaders[part], np.arange(cosines.shape[1])] = 0
         cosines *= np.square(cosines)
         borrowed[:, part] = b.T @ cosines
+        return part, best, peaks
+
+    parts = _slices(len(leaders), _CELLS_AT_ONCE // 2 // max(*w.shape, b.shape[1]))
+    for part, best, peaks in in_parallel(compare, parts, len(parts)):
+        progress(_STAGE, part.start, len(leaders))
+        closer = peaks > closeness
+        nearest[closer], closeness[closer] = part.start + best[closer], peaks[closer]
     nearest[leaders] = np.arange(len(leaders))
     images = np.flatnonzero(closeness)
     ones = np.ones(len(images), np.float32)

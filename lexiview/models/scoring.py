@@ -1,6 +1,7 @@
 """Annotation metrics: precision, recall and average precision for each word, and their means."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -96,9 +97,10 @@ def precision_curve(scores: Floats, relevant: Ints) -> Floats:
 
     Images with equal scores are retrieved together, as in scikit-learn.
     """
-    wanted = np.sort(scores[relevant])
-    retrieved = len(scores) - np.searchsorted(np.sort(scores), wanted)
-    found = len(wanted) - np.searchsorted(wanted, wanted)
+    wanted = scores[relevant]
+    wanted.sort()
+    retrieved = len(scores) - np.sort(scores).searchsorted(wanted)
+    found = len(wanted) - wanted.searchsorted(wanted)
     return np.asarray(found / retrieved)[::-1]
 
 
@@ -106,8 +108,8 @@ def precision_curves(scores: Floats, truth: Sparse) -> list[Floats]:
     """`precision_curve` of each word, from (images, words) scores and keywords."""
     by_word = truth.tocsc()
     return [
-        precision_curve(scores[:, word], images) if len(images) else np.empty(0)
-        for word, images in enumerate(np.split(by_word.indices, by_word.indptr[1:-1]))
+        precision_curve(scores[:, word], by_word.indices[start:end]) if end > start else np.empty(0)
+        for word, (start, end) in enumerate(pairwise(by_word.indptr.tolist()))
     ]
 
 

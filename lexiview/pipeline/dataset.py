@@ -1,10 +1,11 @@
 """A project's images as models see them: one analysis, with the keywords as people left them."""
 
+import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,14 @@ from lexiview.errors import LexiViewError
 from lexiview.evaluation.holdout import Holdout
 from lexiview.evaluation.regions import Truth
 from lexiview.models import catalogue
-from lexiview.models.data import Examples, Images, Training, blob_matrix, keyword_matrix
+from lexiview.models.data import (
+    Examples,
+    Images,
+    Training,
+    blob_matrix,
+    by_frequency,
+    keyword_matrix,
+)
 from lexiview.models.interface import Settings
 from lexiview.models.translation import default_alpha
 from lexiview.pipeline.album import Album
@@ -40,17 +48,20 @@ def read_project(
         meta, listing = read_meta(database), read_listing(database)
         document, status = read_document(database, listing), read_status(database)
         names = analysis_names(database)
-    album = _album(file, meta, listing, names, analysis or meta["analysis"])
+        album = _album(file, database, meta, listing, analysis or meta["analysis"])
     return Dataset(album, meta, names, document.tagging).having(document), document, status
 
 
 def _album(
-    file: ProjectFile, meta: Mapping[str, Any], listing: Listing, names: Sequence[str], name: str
+    file: ProjectFile,
+    database: sqlite3.Connection,
+    meta: Mapping[str, Any],
+    listing: Listing,
+    name: str,
 ) -> Album:
-    if name not in names:
+    if name not in (names := analysis_names(database)):
         raise LexiViewError(f"{file.path}: there is no analysis '{name}', only {', '.join(names)}.")
-    with file.connect() as database:
-        return Album(file, listing, read_analysis(database, name), meta["fingerprint_side"])
+    return Album(file, listing, read_analysis(database, name), meta["fingerprint_side"])
 
 
 class Labelled(NamedTuple):
@@ -99,9 +110,9 @@ class Dataset:
     def on(self, analysis: str) -> "Dataset":
         if analysis == self.analysis.name:
             return self
-        return replace(
-            self, album=_album(self.file, self.meta, self.listing, self.analyses, analysis)
-        )
+        with self.file.connect() as database:
+            album = _album(self.file, database, self.meta, self.listing, analysis)
+        return replace(self, album=album)
 
     @property
     def file(self) -> ProjectFile:
@@ -132,10 +143,12 @@ class Dataset:
         """The source, and perhaps the test source."""
         return list(map(self.file.located, self.meta["sources"]))
 
-    @property
+    @cached_property
     def words(self) -> tuple[str, ...]:
         """The training words, most frequent first: the rows of every table."""
-        return self.training.words
+        if other := self.teacher or self.whole:
+            return other.words
+        return by_frequency(compress(self.keywords, self.teaches.tolist()))
 
     @property
     def has_photos(self) -> bool:

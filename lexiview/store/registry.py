@@ -11,16 +11,19 @@ _KEPT = 200
 
 
 def register(project: Path) -> None:
-    if (project := project.resolve()) not in (known := list(registered())):
-        kept = known[1 - _KEPT :]
+    if (name := bytes(project.resolve())) not in (known := _names()):
         with suppress(OSError):
-            _registry().write_bytes(b"\0".join(map(bytes, [*kept, project])))
+            _registry().write_bytes(b"\0".join([*known[1 - _KEPT :], name]))
 
 
 def _registry() -> Path:
     return data_folder() / "known-projects"
 
 
+def _names() -> list[bytes]:
+    registry = _registry()
+    return list(filter(None, registry.read_bytes().split(b"\0"))) if registry.exists() else []
+
+
 def registered() -> Iterator[Path]:
-    names = _registry().read_bytes().split(b"\0") if _registry().exists() else []
-    return (Path(os.fsdecode(name)) for name in names if name)
+    return (Path(os.fsdecode(name)) for name in _names())
