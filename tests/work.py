@@ -27,6 +27,10 @@ def halves(project, image, **options):
     return named(project, image, **options)[0, [0, -1]].tolist()
 
 
+def iou(a, b):
+    return (a & b).sum() / (a | b).sum()
+
+
 def watched(labels, monkeypatch):
     """The labels afresh, and a set that gains the id of each image put to their model."""
     asked, kind = set(), type(labels.prediction.model)

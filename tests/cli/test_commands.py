@@ -2,10 +2,7 @@ import csv
 import hashlib
 import io
 import json
-import threading
 from dataclasses import fields, replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from typer.main import get_command
@@ -16,6 +13,7 @@ from lexiview.cli.commands import app
 from lexiview.pipeline.filters import Filter
 from lexiview.sources import download
 from lexiview.vision.recipe import Recipe
+from tests.programs import serving
 from tests.stripes import paint
 from tests.work import correct
 
@@ -130,15 +128,12 @@ def test_figures_takes_the_model_options(run, project, tmp_path, monkeypatch):
 
 def test_download_prints_the_folder(run, tmp_path, user_folder, monkeypatch):
     (tmp_path / "a.arff").write_bytes(b"data")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving(tmp_path) as address:
         files = {"a.arff": hashlib.sha256(b"data").hexdigest()}
-        release = download.Release(f"http://127.0.0.1:{server.server_port}", files)
+        release = download.Release(address, files)
         monkeypatch.setitem(download.RELEASES, "corel5k", release)
         monkeypatch.delenv("LEXIVIEW_MIRROR", raising=False)
         status, out, _ = run("download", "corel5k")
-        server.shutdown()
     assert (status, out) == (0, f"{user_folder / 'corel5k'}\n")
     assert (user_folder / "corel5k/a.arff").read_bytes() == b"data"
 

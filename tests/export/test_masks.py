@@ -13,7 +13,7 @@ from lexiview.document.masks import Runs
 from lexiview.export import job
 from lexiview.export.run import export
 from lexiview.sources.readers import read_corpus
-from tests.work import watched
+from tests.work import iou, watched
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
 
@@ -21,10 +21,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools"
 @pytest.fixture(scope="module")
 def supervision():
     return pytest.importorskip("supervision")
-
-
-def iou(a, b):
-    return (a & b).sum() / (a | b).sum()
 
 
 def coco_masks(out):

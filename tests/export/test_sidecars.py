@@ -1,13 +1,12 @@
 """The XMP export gives back the user's own sidecars, with words added."""
 
 import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
 import lexiview
-from tests.export.test_words import exiftool, program
+from tests.programs import read_tags, write_tags
 from tests.stripes import COLOURS, RECIPE, paint
 from tests.work import correct
 
@@ -36,7 +35,7 @@ def album(tmp_path):
 def copied_back(project, album, out):
     lexiview.export_set(project, out, "xmp", model="tm", overwrite=True)
     shutil.copytree(out / "xmp", album, dirs_exist_ok=True)
-    return {tags["FileName"]: tags for tags in exiftool("-ext", "xmp", album)}
+    return {tags["FileName"]: tags for tags in read_tags("-ext", "xmp", album)}
 
 
 def test_ratings_hierarchies_and_capitals_survive_and_only_guesses_are_marked(album, tmp_path):
@@ -70,7 +69,7 @@ def test_a_tagged_photo_gains_only_the_guesses_that_label_a_region(
 def test_a_new_sidecar_starts_from_the_photos_own_metadata(album, tmp_path):
     photo = paint(album / "rated.jpg", "sky", "sand")
     tags = "-XMP:Rating=3", "-XMP:Subject=SKY", "-IPTC:Keywords=Sand"
-    subprocess.run([program("exiftool"), *tags, "-overwrite_original", "-q", photo], check=True)
+    write_tags(*tags, photo)
     found = copied_back(lexiview.build(album, **RECIPE), album, tmp_path / "out")["rated.jpg.xmp"]
     assert (found["Rating"], found["Subject"]) == (3, ["SKY", "Sand"])
 

@@ -4,24 +4,14 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
 from urllib.parse import unquote
 
 import numpy as np
-import pytest
 from PIL import Image
 
 import lexiview
-
-
-def program(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not on the PATH")
-
-
-def exiftool(*arguments):
-    command = [program("exiftool"), "-json", "-recurse", *map(str, arguments)]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+from tests.programs import program, read_tags
 
 
 def words_in(cell):
@@ -65,7 +55,7 @@ def test_the_table_is_rtm_by_default_and_reads_back_exactly(scenes, project, tmp
 
 def test_exiftool_reads_the_sidecars(exported, labels):
     out, project = exported("xmp"), labels.dataset
-    found = {tags["SourceFile"]: tags for tags in exiftool("-ext", "xmp", out)}
+    found = {tags["SourceFile"]: tags for tags in read_tags("-ext", "xmp", out)}
     assert len(found) == len(project)
     assert not any("Warning" in tags for tags in found.values())
     row = project.names.index("a/x.jpg")
@@ -77,7 +67,7 @@ def test_exiftool_reads_the_sidecars(exported, labels):
 
 
 def test_no_picture_has_gps_and_each_has_its_credit(exported, scenes, project, tmp_path):
-    assert all("GPSLatitude" in t for t in exiftool("-ext", "jpg", project.path.parent))
+    assert all("GPSLatitude" in t for t in read_tags("-ext", "jpg", project.path.parent))
     count = 0
     for format in ("coco", "voc", "yolo", "labelme", "overlays", "crops", "html"):
         out = exported(format, rows=[0, 5, 8])
@@ -86,7 +76,7 @@ def test_no_picture_has_gps_and_each_has_its_credit(exported, scenes, project, t
         credits = {out / row["image"]: row["author"] for row in scenes.table(out / "CREDITS.csv")}
         assert credits == {path: f"Author of {sources[path]}" for path in pictures}
         count += len(pictures)
-    found = exiftool("-ext", "jpg", "-ext", "png", tmp_path)
+    found = read_tags("-ext", "jpg", "-ext", "png", tmp_path)
     assert len(found) >= count > 21
     assert not [tag for tags in found for tag in tags if re.match("GPS|Orientation", tag)]
 

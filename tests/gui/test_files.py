@@ -2,9 +2,6 @@
 
 import csv
 import io
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -14,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import lexiview
 from tests.gui.user import pixels
+from tests.programs import serving
 from tests.stripes import RECIPE, paint, read_rows, write_rows
 
 
@@ -168,13 +166,10 @@ def test_every_figure_saves(arrive, striped, answer, tmp_path):
 
 
 def test_the_menu_downloads_and_opens_corel5k(arrive, corpora, monkeypatch):
-    handler = partial(SimpleHTTPRequestHandler, directory=corpora / "corel5k-blobs")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("LEXIVIEW_MIRROR", f"http://127.0.0.1:{server.server_port}/")
+    with serving(corpora / "corel5k-blobs") as address:
+        monkeypatch.setenv("LEXIVIEW_MIRROR", f"{address}/")
         user = arrive()
         user.pick(user.window.menus["File"], "Download")
-        server.shutdown()
     assert user.explore.toolbar.scores.scores["n_plus"] == 75
 
 

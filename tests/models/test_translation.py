@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,32 +10,23 @@ from scipy import sparse
 
 from lexiview import LexiViewError
 from lexiview.models import catalogue, em, translation
-from lexiview.models.data import Images, Training, blob_matrix, keyword_matrix
+from lexiview.models.data import Images, blob_matrix, keyword_matrix
 from lexiview.models.interface import UNLABELLED, Settings
 from lexiview.models.table import TableModel
+from tests.models import blobs
 
 BLOBS = 12
 corpora = st.lists(
     st.tuples(
+        st.lists(st.sampled_from("abcdefghijk"), max_size=4, unique=True).map(" ".join),
         st.lists(st.integers(0, BLOBS - 3), max_size=12),
-        st.lists(st.sampled_from("abcdefghijk"), max_size=4, unique=True),
     ),
     min_size=1,
     max_size=25,
-).filter(lambda rows: any(blobs and words for blobs, words in rows))
+).filter(lambda rows: any(map(all, rows)))
+images_of = partial(blobs.images_of, blob_count=BLOBS)
+training_of = partial(blobs.training_of, blob_count=BLOBS)
 alphas = st.sampled_from([0, 1e-6, 0.3, 7, 400, 1e4, 1e6])
-
-
-def images_of(blobs):
-    flat = np.array([blob for row in blobs for blob in row], int)
-    starts = np.cumsum([0, *map(len, blobs)])
-    return Images(
-        starts, blob_matrix(flat[:, None], BLOBS), np.ones(len(flat)), np.arange(len(blobs))
-    )
-
-
-def training_of(rows):
-    return Training.of(images_of([blobs for blobs, _ in rows]), [words for _, words in rows])
 
 
 def textbook(training, alpha, iterations):
@@ -75,7 +67,7 @@ def test_stopping_on_the_way_changes_nothing(rows, alpha):
 
 
 def test_one_word_takes_every_seen_blob():
-    model = translation.fit(training_of([([0, 1, 1], ["a"]), ([2], [])]), Settings("rtm", 1e6))
+    model = translation.fit(training_of([("a", [0, 1, 1]), ("", [2])]), Settings("rtm", 1e6))
     np.testing.assert_allclose(model.table[0, :3], [1, 1, 0], atol=1e-6)
     assert model.label_regions(images_of([[1, 2]])).words.tolist() == [0, UNLABELLED]
 
@@ -83,13 +75,13 @@ def test_one_word_takes_every_seen_blob():
 def test_a_word_on_more_images_than_short_indices_can_count():
     count = 70_000
     words = sparse.csr_array(np.stack([np.ones(count), np.arange(count) % 4 == 0], axis=1))
-    blobs = sparse.csr_array(np.eye(2)[np.arange(count) % 2])
-    table = em.estimate(em.Cooccurrences.of(words, blobs), 0, 3)
+    sources = sparse.csr_array(np.eye(2)[np.arange(count) % 2])
+    table = em.estimate(em.Cooccurrences.of(words, sources), 0, 3)
     np.testing.assert_allclose(table, [[2 / 3, 1], [1 / 3, 0]], atol=1e-5)
 
 
 def test_words_that_always_go_together_tie_and_the_alphabet_decides():
-    model = translation.fit(training_of([([0, 1], ["b", "a"]), ([1, 2], ["c"])]), Settings("tm"))
+    model = translation.fit(training_of([("b a", [0, 1]), ("c", [1, 2])]), Settings("tm"))
     assert model.words == ("a", "b", "c")
     assert model.dominant_blobs[0] == model.dominant_blobs[1] > 0
     assert model.blob_words[0] == 0
@@ -108,10 +100,10 @@ def test_under_ntm_the_larger_tm_value_breaks_a_tie():
 
 def test_a_photo_tagged_only_dog_is_not_all_dog():
     rows = [
-        ([0, 1], ["dog", "grass"]),
-        ([1], ["grass"]),
-        ([1, 2], ["grass", "cow"]),
-        ([0], ["dog"]),
+        ("dog grass", [0, 1]),
+        ("grass", [1]),
+        ("grass cow", [1, 2]),
+        ("dog", [0]),
     ]
     training = training_of(rows * 5)
     model = translation.fit(training, Settings("tm"))
@@ -123,7 +115,7 @@ def test_a_photo_tagged_only_dog_is_not_all_dog():
 @given(corpora, alphas)
 def test_expected_counts_are_the_next_step(rows, alpha):
     training = training_of(rows)
-    table, blob = textbook(training, alpha, 3), next(b[0] for b, words in rows if b and words)
+    table, blob = textbook(training, alpha, 3), next(b[0] for words, b in rows if b and words)
     parts = [
         translation.expected_counts(training, table, alpha, j, blob) for j in range(len(table))
     ]
@@ -134,7 +126,7 @@ def test_expected_counts_are_the_next_step(rows, alpha):
 
 
 def test_cmrm_is_its_formula():
-    training = training_of([([0, 1, 1], ["a", "b"]), ([1, 2], ["b"]), ([3], ["c", "a"])])
+    training = training_of([("a b", [0, 1, 1]), ("b", [1, 2]), ("c a", [3])])
     w, b = training.keywords.toarray(), training.images.blob_counts.toarray()[:, :4]
     sizes = (w.sum(axis=1) + b.sum(axis=1))[:, None]
     word = 0.9 * w / sizes + 0.1 * w.sum(axis=0) / sizes.sum()
@@ -158,7 +150,7 @@ def test_cmrm_is_its_formula():
 )
 def test_settings_that_cannot_work_are_refused(settings, cause):
     with pytest.raises(LexiViewError, match=cause):
-        catalogue.fit(training_of([([0], ["a"])]), settings)
+        catalogue.fit(training_of([("a", [0])]), settings)
 
 
 @pytest.mark.parametrize("alpha", [0, 30])

@@ -1,13 +1,11 @@
 import hashlib
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
 from lexiview.errors import LexiViewError
 from lexiview.sources.download import RELEASES, Release, download
 from lexiview.sources.readers import read_corpus
+from tests.programs import serving
 
 
 @pytest.fixture(autouse=True)
@@ -15,16 +13,9 @@ def mirror(tmp_path, monkeypatch):
     """The folder that a local server offers in place of the real address."""
     folder = tmp_path / "mirror"
     folder.mkdir()
-    with HTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    ) as server:
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        monkeypatch.setenv("LEXIVIEW_MIRROR", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving(folder) as address:
+        monkeypatch.setenv("LEXIVIEW_MIRROR", f"{address}/")
         yield folder
-        server.shutdown()
-        thread.join()
 
 
 def test_files_are_fetched_once_into_the_data_folder(mirror, monkeypatch, user_folder):

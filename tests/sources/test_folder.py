@@ -1,5 +1,4 @@
 import shutil
-import subprocess
 import sys
 
 import pillow_heif
@@ -10,12 +9,7 @@ from lexiview.errors import LexiViewError
 from lexiview.photos import video as videos
 from lexiview.photos.loader import clean_copy, load_photo
 from lexiview.sources.readers import ReadOptions, read_corpus, read_photos
-
-
-def exiftool(*arguments):
-    if not shutil.which("exiftool"):
-        pytest.skip("exiftool is not installed")
-    subprocess.run(["exiftool", "-q", "-overwrite_original", *arguments], check=True)
+from tests.programs import write_tags
 
 
 def keywords(corpus):
@@ -27,7 +21,7 @@ def test_xmp_is_read_from_every_format(photos, video, tmp_path):
     names = ("a.jpg", "b.png", "c.tif", "d.webp", "e.heic")
     photos(*names, size=(64, 48))
     video("f.mp4")
-    exiftool("-XMP:Subject=007", "-XMP:Subject=日本", "-XMP:Subject=Paris, Texas", tmp_path)
+    write_tags("-XMP:Subject=007", "-XMP:Subject=日本", "-XMP:Subject=Paris, Texas", tmp_path)
     found = keywords(read_corpus(tmp_path))
     assert found.keys() >= {*names, "f.mp4@0.000s"}
     assert set(found.values()) == {("007", "日本", "paris, texas")}
@@ -35,7 +29,7 @@ def test_xmp_is_read_from_every_format(photos, video, tmp_path):
 
 def test_xmp_after_a_pngs_pixels_is_read(photos):
     path = photos("a.png")
-    exiftool("-XMP:Subject=late", path)
+    write_tags("-XMP:Subject=late", path)
     data = path.read_bytes()
     start, pixels = data.index(b"iTXt") - 4, data.index(b"IDAT") - 4
     path.write_bytes(data[:start] + data[pixels:-12] + data[start:pixels] + data[-12:])
@@ -45,20 +39,20 @@ def test_xmp_after_a_pngs_pixels_is_read(photos):
 @pytest.mark.parametrize("charset", ["-charset iptc=latin1", "-IPTC:CodedCharacterSet=UTF8"])
 def test_iptc_keeps_its_accents(photos, tmp_path, charset):
     photos("a.jpg", "b.tif")
-    exiftool(*charset.split(), "-IPTC:Keywords=Café", "-IPTC:Keywords=über", tmp_path)
+    write_tags(*charset.split(), "-IPTC:Keywords=Café", "-IPTC:Keywords=über", tmp_path)
     assert set(keywords(read_corpus(tmp_path)).values()) == {("café", "über")}
 
 
 def test_a_hierarchy_gives_its_leaves(photos, tmp_path):
     flat = [f"-XMP:Subject={w}" for w in ("Animals", "Dog", "sky", "darktable", "jpg", "AC/DC")]
     nested = [f"-XMP:HierarchicalSubject={w}" for w in ("Animals|Dog", "darktable|format|jpg")]
-    exiftool(*flat, *nested, "-XMP:TagsList=Places/Paris", photos("a.jpg"))
+    write_tags(*flat, *nested, "-XMP:TagsList=Places/Paris", photos("a.jpg"))
     assert keywords(read_corpus(tmp_path)) == {"a.jpg": ("dog", "sky", "ac/dc", "paris")}
 
 
 def test_both_kinds_of_sidecar_are_read(photos, tmp_path):
     photos("a.JPG", "b.jpg")
-    exiftool("-XMP:Subject=sky", tmp_path / "a.xmp", tmp_path / "b.jpg.xmp")
+    write_tags("-XMP:Subject=sky", tmp_path / "a.xmp", tmp_path / "b.jpg.xmp")
     assert keywords(read_corpus(tmp_path)) == {"a.JPG": ("sky",), "b.jpg": ("sky",)}
 
 
@@ -124,7 +118,7 @@ def test_a_videos_tags_need_not_be_utf_8(video):
 
 def test_a_phone_video_is_turned_upright(video, tmp_path):
     path = video("v.mp4")
-    exiftool("-Rotation=90", path)
+    write_tags("-Rotation=90", path)
     (frame := tmp_path / "frame.jpg").write_bytes(clean_copy(path, 2)[1])
     photo = load_photo(frame)
     assert photo.size == (48, 64)
@@ -185,7 +179,7 @@ def packet(*words):
     ],
 )
 def test_every_keyword_field_is_read(photos, tmp_path, name, fields):
-    exiftool(*fields, photos(name))
+    write_tags(*fields, photos(name))
     assert keywords(read_corpus(tmp_path)) == {name: ("owl", "old oak")}
     assert load_photo(tmp_path / name).size == (12, 8)
 
@@ -195,13 +189,13 @@ def test_a_lossy_copy_is_no_second_word(photos, tmp_path, charset):
     words = ("синее море", "żółw", "café", "a" + "я" * 70, "long " * 14 + "end", "paris, texas")
     fields = [f"-{field}={word}" for word in words for field in ("XMP:Subject", "IPTC:Keywords")]
     others = ["-IPTC:Keywords=owl", "-XMP-pdf:Keywords=café, paris, texas"]
-    exiftool("-charset", f"iptc={charset}", *fields, *others, photos("a.jpg"))
+    write_tags("-charset", f"iptc={charset}", *fields, *others, photos("a.jpg"))
     assert keywords(read_corpus(tmp_path)) == {"a.jpg": (*words, "owl")}
 
 
 def test_a_slash_and_a_parent_of_its_own_stay(photos, tmp_path):
     paths = ["bird", "bird/owl", "music/AC/DC"]
-    exiftool("-XMP:Subject=AC/DC", *(f"-XMP:TagsList={path}" for path in paths), photos("a.jpg"))
+    write_tags("-XMP:Subject=AC/DC", *(f"-XMP:TagsList={path}" for path in paths), photos("a.jpg"))
     assert keywords(read_corpus(tmp_path)) == {"a.jpg": ("ac/dc", "bird", "owl")}
 
 

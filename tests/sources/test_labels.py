@@ -126,10 +126,10 @@ def read(photos, write, tmp_path):
             path = write(name, content if isinstance(content, str) else "")
             if name.endswith(".npy"):
                 np.save(path, content)
+            elif isinstance(content, np.ndarray):
+                Image.fromarray(content).save(path)
             elif not isinstance(content, str):
-                Image.fromarray(content).save(path) if isinstance(
-                    content, np.ndarray
-                ) else content.save(path)
+                content.save(path)
         corpus = read_corpus(tmp_path)
         (entry,) = corpus.entries
         classes, objects = load_labels(entry.mask, SIZE)

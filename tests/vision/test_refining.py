@@ -4,6 +4,7 @@ from scipy import ndimage
 
 from lexiview.vision.outlining import Embedding
 from lexiview.vision.refining import refine
+from tests.work import iou
 
 BALL, LAWN = 300, 7
 
@@ -17,10 +18,6 @@ def draft(balls):
 @pytest.fixture(scope="module")
 def refined(embedding, draft):
     return refine(embedding, draft)
-
-
-def iou(a, b):
-    return (a & b).sum() / (a | b).sum()
 
 
 def test_a_word_is_drawn_back_to_its_objects(refined, draft, balls):

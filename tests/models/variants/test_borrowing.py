@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiview.errors import Cancelled
 from lexiview.models import borrowing, translation
 from lexiview.models.interface import Settings
+from tests.models.blobs import images_of, training_of
 
 # No image has both of the tiger's blobs, 0 and 1. Blob 6 is never seen.
 ROWS = [
@@ -18,37 +19,37 @@ def best(model, images):
     return [model.words[j] for j in model.image_scores(images).argmax(axis=1)]
 
 
-def test_the_words_of_like_images_win(training_of, images_of):
+def test_the_words_of_like_images_win():
     model = borrowing.fit(training_of(ROWS, 7), Settings())
     assert best(model, images_of([[0, 1], [5, 4], [2, 3, 6]], 7)) == ["tiger", "boat", "grass"]
 
 
-def test_a_profile_has_the_blobs_of_images_with_the_same_keywords(training_of):
+def test_a_profile_has_the_blobs_of_images_with_the_same_keywords():
     profiles = np.exp(borrowing.fit(training_of(ROWS, 7), Settings()).profiles[:6])
     np.testing.assert_allclose(profiles.sum(axis=0), 1, rtol=1e-5)
     assert profiles[1, 0] > 3 * profiles[5, 0]
 
 
-def test_images_without_a_known_blob_get_no_words(training_of, images_of):
+def test_images_without_a_known_blob_get_no_words():
     model = borrowing.fit(training_of(ROWS, 7), Settings())
     assert not model.image_scores(images_of([[], [6]], 7)).any()
 
 
-def test_regions_are_labelled_by_rtm(training_of):
+def test_regions_are_labelled_by_rtm():
     training = training_of(ROWS, 7)
     model = borrowing.fit(training, Settings("borrow", unlabelled=0.5))
     np.testing.assert_array_equal(model.table, translation.fit(training, Settings("rtm")).table)
     assert model.unlabelled == 0.5
 
 
-def test_a_large_corpus_shares_a_bounded_number_of_profiles(training_of, images_of, monkeypatch):
+def test_a_large_corpus_shares_a_bounded_number_of_profiles(monkeypatch):
     monkeypatch.setattr(borrowing, "MOST_PROFILES", 60)
     model = borrowing.fit(training_of([*ROWS * 30, ("moon", [6])], 7), Settings())
     assert model.profiles.shape == (7, 60)
     assert best(model, images_of([[0, 1], [5, 4], [6]], 7)) == ["tiger", "boat", "moon"]
 
 
-def test_a_fit_can_be_cancelled(training_of):
+def test_a_fit_can_be_cancelled():
     def cancel(stage, done, total):
         if total == len(ROWS):
             raise Cancelled
@@ -60,9 +61,8 @@ def test_a_fit_can_be_cancelled(training_of):
 _words = st.sets(st.sampled_from("abcd")).map(lambda words: " ".join(sorted(words)))
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(rows=st.lists(st.tuples(_words, st.lists(st.integers(0, 5), max_size=5)), max_size=8))
-def test_scores_are_distributions_that_ignore_the_other_images(rows, training_of):
+def test_scores_are_distributions_that_ignore_the_other_images(rows):
     training = training_of([("a", []), *rows], 6)
     model = borrowing.fit(training, Settings())
     scores = model.image_scores(training.images)

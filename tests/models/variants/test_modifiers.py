@@ -3,12 +3,13 @@ import pytest
 
 from lexiview.models import clir, cooccurrence
 from lexiview.models.table import TableModel
+from tests.models.blobs import images_of, training_of
 
 ROWS = [("sky sea", [0, 0, 1]), ("sky sea", [0]), ("sky", [0]), ("sky cat", [2])]
 
 
 @pytest.fixture
-def training(training_of):
+def training():
     return training_of(ROWS, 4)
 
 
@@ -19,7 +20,7 @@ def base(training):
     return TableModel(training.words, np.eye(3, 4, dtype=np.float32), unlabelled=0.3)
 
 
-def test_cooccurrence_passes_a_words_score_to_its_companions(base, training, images_of):
+def test_cooccurrence_passes_a_words_score_to_its_companions(base, training):
     scores = cooccurrence.extend(base, training).image_scores(images_of([[0], [1, 2], []], 4))
     np.testing.assert_allclose(scores, [[4 / 7, 2 / 7, 1 / 7], [1 / 2, 1 / 4, 1 / 4], [0, 0, 0]])
 
@@ -28,9 +29,7 @@ def test_cooccurrence_passes_a_words_score_to_its_companions(base, training, ima
     ("modifier", "expected"),
     [(clir.by_documents, [3 / 4, 1 / 4, 0]), (clir.by_terms, [4 / 6, 1 / 6, 0])],
 )
-def test_clir_weights_each_distinct_blob_by_its_frequency(
-    modifier, expected, base, training, images_of
-):
+def test_clir_weights_each_distinct_blob_by_its_frequency(modifier, expected, base, training):
     scores = modifier(base, training).image_scores(images_of([[0, 1, 1, 3], [3]], 4))
     np.testing.assert_allclose(scores, [expected, [0, 0, 0]])
 

@@ -6,6 +6,7 @@ import pytest
 from lexiview.errors import Cancelled, LexiViewError
 from lexiview.models import thot_models
 from lexiview.models.interface import Settings
+from tests.models.blobs import training_of
 
 pytest.importorskip("thot")
 
@@ -33,7 +34,7 @@ def workers(monkeypatch):
 
 
 @pytest.mark.parametrize("fit", FITS)
-def test_order_settles_what_cooccurrence_cannot(fit, training_of, capfd):
+def test_order_settles_what_cooccurrence_cannot(fit, capfd):
     training = training_of([*ROWS, ("", [5]), ("sky", [])], 6)
     model = fit(training, Settings(iterations=5, unlabelled=0.4))
     assert [model.words[j] for j in model.blob_words[:5]] == ["sky", "sea", "cat", "sun", "moon"]
@@ -43,12 +44,12 @@ def test_order_settles_what_cooccurrence_cannot(fit, training_of, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_no_iterations_leave_the_uniform_table(training_of):
+def test_no_iterations_leave_the_uniform_table():
     table = thot_models.fit_hmm(training_of(ROWS, 5), Settings(iterations=0)).table
     np.testing.assert_allclose(table, 0.2, rtol=1e-6)
 
 
-def test_the_longest_image_is_learnt_from_and_a_longer_one_refused(training_of):
+def test_the_longest_image_is_learnt_from_and_a_longer_one_refused():
     rows = [("sky", [0] * thot_models.LONGEST), ("sea", [1])]
     model = thot_models.fit_ibm4(training_of(rows, 2), Settings(iterations=2))
     assert [model.words[j] for j in model.blob_words] == ["sky", "sea"]
@@ -56,7 +57,7 @@ def test_the_longest_image_is_learnt_from_and_a_longer_one_refused(training_of):
         thot_models.fit_hmm(training_of([("sky", [0] * 201)], 1), Settings("hmm"))
 
 
-def test_cancelling_ends_the_worker(training_of, workers):
+def test_cancelling_ends_the_worker(workers):
     def cancel_once_running(stage, done, total):
         if done:
             raise Cancelled
@@ -66,7 +67,7 @@ def test_cancelling_ends_the_worker(training_of, workers):
     assert workers[0].returncode not in (None, 0)
 
 
-def test_a_worker_that_dies_gives_a_message(training_of, workers):
+def test_a_worker_that_dies_gives_a_message(workers):
     with pytest.raises(LexiViewError, match="sil-thot stopped"):
         thot_models.fit_hmm(
             training_of(ROWS, 5), Settings(iterations=10**9), lambda *_: workers[0].kill()

@@ -6,13 +6,10 @@ from scipy import ndimage
 from lexiview.errors import LexiViewError
 from lexiview.vision.outlining import Embedding, Outline, outline, prompts
 from lexiview.vision.outlining.masks import despeckled
+from tests.work import iou
 
 SIZE = 320, 240
 RED, BLUE, YELLOW = (70 / 320, 140 / 240), (148 / 320, 150 / 240), (260 / 320, 60 / 240)
-
-
-def iou(a, b):
-    return (a & b).sum() / (a | b).sum()
 
 
 @pytest.mark.parametrize(("number", "place"), [(1, RED), (2, BLUE), (3, YELLOW)])
