@@ -20,7 +20,7 @@ import numpy as np
 from lexiview.arrays import Bools, Floats, Ints, Sparse
 from lexiview.compiling import compare_and_swap, njit
 from lexiview.models.data import spans
-from lexiview.models.short_sums import SIMD_WIDTH, ShortSums, add_up, arrange, interleave
+from lexiview.models.short_sums import SIMD_WIDTH, ShortSums, add_up, arrange, in_powers, interleave
 from lexiview.progress import Progress, silent
 from lexiview.workers import core_count
 
@@ -52,7 +52,8 @@ class Cooccurrences(NamedTuple):
     def of(cls, targets: Sparse, sources: Sparse) -> "Cooccurrences":
         """From whole-number counts: (images, words) and (images, blobs)."""
         word_count, blob_count = targets.shape[1], sources.shape[1]
-        repeats = sources.data.astype(np.int64)
+        repeats, powers = in_powers(sources.data.astype(np.int32))
+        doublings = int(powers.max(initial=0))
         tokens = np.repeat(sources.indices.astype(np.int32), repeats)
         token_starts = np.concatenate([[0], np.cumsum(repeats)])[sources.indptr]
 
@@ -63,7 +64,9 @@ class Cooccurrences(NamedTuple):
         weights[pair_slots] = pairs.data * (lengths > 0)
 
         # A link joins a pair to the cell of one of its image's blobs.
-        link_blobs = tokens[spans(token_starts[pairs.row], token_starts[pairs.row + 1])]
+        linked = spans(token_starts[pairs.row], token_starts[pairs.row + 1])
+        link_blobs, link_powers = tokens[linked], powers[linked]
+        del linked
         links = np.bincount(pairs.col, lengths, word_count).astype(np.int64)
         link_cells, cell_words, cell_blobs = _find_cells(links, link_blobs, blob_count)
         cell_lengths = np.bincount(link_cells)
@@ -73,16 +76,20 @@ class Cooccurrences(NamedTuple):
 
         # Narrow indices keep a corpus of Corel5k's size inside the processor's cache.
         widest = SIMD_WIDTH * max(np.diff(pair_groups).max(), np.diff(cell_groups).max())
-        dtype = np.uint16 if widest < 2**16 else np.uint32
-        pair_sums = ShortSums(pair_groups, pair_steps, np.zeros(pair_steps[-1] * SIMD_WIDTH, dtype))
-        cell_sums = ShortSums(cell_groups, cell_steps, np.zeros(cell_steps[-1] * SIMD_WIDTH, dtype))
+        dtype = np.uint16 if widest * (1 + doublings) < 2**16 else np.uint32
+        pair_sums, cell_sums = (
+            ShortSums(groups, steps, np.zeros(steps[-1] * SIMD_WIDTH, dtype), doublings)
+            for groups, steps in ((pair_groups, pair_steps), (cell_groups, cell_steps))
+        )
         of_pair, of_cell = np.repeat(pair_slots, lengths), cell_slots[link_cells]
-        interleave(
-            of_pair, of_cell - np.repeat(cell_groups[:-1] * SIMD_WIDTH, links), *pair_sums[1:]
-        )
-        interleave(
-            of_cell, of_pair - np.repeat(pair_groups[:-1] * SIMD_WIDTH, links), *cell_sums[1:]
-        )
+        for sums, slots, others, groups in (
+            (pair_sums, of_pair, of_cell, cell_groups),
+            (cell_sums, of_cell, of_pair, pair_groups),
+        ):
+            places = others - np.repeat(groups[:-1] * SIMD_WIDTH, links)
+            if doublings:
+                places += link_powers * np.repeat(np.diff(groups) * SIMD_WIDTH, links)
+            interleave(slots, places, sums.steps, sums.terms)
         seen = np.bincount(cell_blobs, minlength=blob_count) > 0
         work = pair_steps[pair_groups] + cell_steps[cell_groups] + 5 * cell_groups
         parts = np.array([0, np.searchsorted(work, work[-1] / 2), word_count])
@@ -182,7 +189,8 @@ def _iterate(
 
     So it never waits for a thread that the system is not running, unless that is in mid-part.
     """
-    scratch = np.zeros((3, len(state.v) + len(data.weights) + 2 * SIMD_WIDTH), np.float32)
+    room = len(state.v) + len(data.weights) + 2 * SIMD_WIDTH
+    scratch = np.zeros((3, room * (1 + data.pair_sums.doublings)), np.float32)
     if not leads:
         turn = 0
         while turn < 10_000 + len(data.weights) // 2:
@@ -237,12 +245,13 @@ def _step(data: Cooccurrences, state: _State, alpha: float, part: np.intp, scrat
         g = np.float32(alpha / row_total if row_total > 0 else 0)
         u[j] *= g
 
-        add_up(pair_sums, j, row, sums)
+        add_up(pair_sums, j, row, width, sums)
         pair = pair_sums.groups[j] * SIMD_WIDTH
-        for n in range(pair_sums.groups[j + 1] * SIMD_WIDTH - pair):
+        pair_count = pair_sums.groups[j + 1] * SIMD_WIDTH - pair
+        for n in range(pair_count):
             shares[n + 1] = weights[index(pair + n)] / max(sums[n], _FLOOR)
 
-        add_up(cell_sums, j, shares, sums)
+        add_up(cell_sums, j, shares, pair_count, sums)
         for n in range(width):
             at = index(first + n)
             all_cells[at] = row[n + 1] * (g + sums[n])

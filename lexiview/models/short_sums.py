@@ -12,6 +12,7 @@ from lexiview.arrays import Floats, Ints
 from lexiview.compiling import njit
 
 SIMD_WIDTH = 8
+MOST_DOUBLINGS = 2
 
 
 class ShortSums(NamedTuple):
@@ -22,7 +23,20 @@ class ShortSums(NamedTuple):
     steps: Ints
     """(groups + 1,): where each group's rows of `terms` begin."""
     terms: Ints
-    """(steps × SIMD_WIDTH,): 1 + the place of a value to add. 0 is padding, and adds nothing."""
+    """(steps × SIMD_WIDTH,): 1 + the place of a value to add. 0 is padding, and adds nothing.
+
+    After a word's values come their doubles, and then the doubles of those, so that a value that
+    counts seven times takes three terms.
+    """
+    doublings: int
+
+
+def in_powers(counts: Ints) -> tuple[Ints, Ints]:
+    """Each count as a sum of powers of two: the terms in each, and then every term's exponent."""
+    parts = np.stack([counts >> power & 1 for power in range(MOST_DOUBLINGS)], axis=1)
+    parts = np.column_stack([parts, counts >> MOST_DOUBLINGS])
+    powers = np.tile(np.arange(MOST_DOUBLINGS + 1, dtype=np.uint8), len(counts))
+    return parts.sum(axis=1), np.repeat(powers, parts.ravel())
 
 
 def arrange(words: Ints, lengths: Ints, word_count: int) -> tuple[Ints, Ints, Ints]:
@@ -53,10 +67,15 @@ def interleave(slots: Ints, places: Ints, steps: Ints, terms: Ints) -> None:
 
 
 @njit(inline="always")
-def add_up(layout: ShortSums, word: int, values: Floats, sums: Floats) -> None:
-    """Write a word's sums of `values`, whose first entry is 0, to the start of `sums`."""
+def add_up(layout: ShortSums, word: int, values: Floats, count: int, sums: Floats) -> None:
+    """Write a word's sums to the start of `sums`. `values` has a 0, `count` others, and room."""
     # Unsigned indices spare Numba its check for negative ones.
     index = np.uint64
+    for doubling in range(layout.doublings):
+        start = 1 + doubling * count
+        single, double = values[start : start + count], values[start + count :]
+        for n in range(count):
+            double[n] = 2 * single[n]
     terms, steps, first = layout.terms, layout.steps, layout.groups[word]
     for group in range(first, layout.groups[word + 1]):
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = np.float32(0)

@@ -15,7 +15,7 @@ from lexiview.progress import Progress, silent
 if TYPE_CHECKING:
     from lexiview.models.em import Cooccurrences
 
-VERSION = 2
+VERSION = 3
 
 # The paper's α of 400 suits Corel5k, which has 42.7 training images for each word.
 _ALPHA_PER_IMAGE = 400 / 42.7
