@@ -134,6 +134,23 @@ def generated_blobs(count: int) -> Path:
     return source
 
 
+def tagged_photos(count: int) -> Path:
+    """A folder without a table: links to the sample's photos, with their keywords in their XMP."""
+    source = folder() / f"tagged-photos-{count}"
+    if not source.exists():
+        sample = lexiview.load(project("sample"))
+        paths = [source / f"{2000 + n // 5000}/{n}.jpg" for n in range(count)]
+        for number, path in enumerate(paths):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if number < len(sample):
+                items = "".join(f"<li>{word}</li>" for word in sample.keywords[number])
+                packet = f'<subject xmlns="http://purl.org/dc/elements/1.1/">{items}</subject>'
+                Image.fromarray(sample.photo(number)).save(path, xmp=packet.encode())
+            else:
+                path.hardlink_to(paths[number % len(sample)])
+    return source
+
+
 def generated_photos(count: int) -> Path:
     """Tiny photos of six blocks, each in the colour of one of the photo's words."""
     source = folder() / f"generated-photos-{count}"

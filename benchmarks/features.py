@@ -8,6 +8,7 @@ its own threads and with a photo to each core, as LexiView runs, and keeps the b
 """
 
 import argparse
+import statistics
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -43,17 +44,20 @@ def by_transformers(model: Dinov2Model, pixels: Pixels) -> Floats:
 
 
 def timed(work: Callable, photos: Sequence[Pixels], threads: int) -> tuple[list, float]:
-    """The results, and milliseconds a photo, after an untimed round to load and compile."""
+    """The results, and milliseconds a photo: the median of three rounds, after one to load."""
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(work, photos[: 2 * threads]))
-        start = time.perf_counter()
-        results = list(pool.map(work, photos))
-        return results, 1000 * (time.perf_counter() - start) / len(photos)
+        seconds = []
+        for _ in range(3):
+            start = time.perf_counter()
+            results = list(pool.map(work, photos))
+            seconds.append(time.perf_counter() - start)
+        return results, 1000 * statistics.median(seconds) / len(photos)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--photos", type=int, default=60)
+    parser.add_argument("--photos", type=int, default=30)
     parser.add_argument("--cores", type=int, default=core_count())
     options = parser.parse_args()
     paths = sorted((SAMPLE_FOLDER / "images").iterdir())

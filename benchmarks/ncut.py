@@ -103,14 +103,14 @@ def main() -> None:
             for name, describe in recipes.items():
                 results[name].append(timed(describe, photo))
 
-    means = {}
+    medians = {}
     for name, (_, *runs) in results.items():
         features, seconds = zip(*runs, strict=True)
-        means[name] = np.mean(seconds)
+        medians[name] = np.median(seconds)
         regions = np.mean([len(rows) for rows in features])
         score = f", RTM F1 {rtm_f1(entries, features):.4f}" if options.f1 else ""
-        print(f"{name:13}{1000 * means[name]:7.1f} ms a photo, {regions:.1f} regions{score}")
-    print(f"{means['scikit-image'] / means['LexiView']:.1f} times as fast on {len(entries)} photos")
+        print(f"{name:13}{1000 * medians[name]:7.1f} ms a photo, {regions:.1f} regions{score}")
+    print(f"{medians['scikit-image'] / medians['LexiView']:.1f} times as fast")
 
 
 if __name__ == "__main__":

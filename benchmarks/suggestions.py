@@ -5,6 +5,7 @@ import io
 import pickle
 import sys
 import time
+import timeit
 import tracemalloc
 from collections import Counter
 from functools import cache
@@ -209,9 +210,7 @@ def measure_speed(count):
     if count <= 5000:
         jobs["scikit-learn's 24 neighbours"] = lambda: peer.fit(seen.vectors, kinds).kneighbors()
     for name, job in jobs.items():
-        start = time.process_time()
-        job()
-        seconds = time.process_time() - start
+        seconds = np.median(timeit.repeat(job, timer=time.process_time, repeat=3, number=1))
         tracemalloc.start()
         job()
         print(f"{count} {name}: {seconds:.2f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB")

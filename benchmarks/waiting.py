@@ -35,7 +35,9 @@ def drop(turns: int) -> None:
         sample = Path(folder, "sample")
         shutil.copytree(HERE / "sample_data", sample, ignore=shutil.ignore_patterns("*.lexiview"))
         sources = [sample, corpora.data("voc"), corpora.data("corel5k-photos")]
-        for source in sources + [corpora.generated_photos(100_000)] * (turns > 1):
+        if turns > 1:
+            sources += corpora.generated_photos(100_000), corpora.tagged_photos(100_000)
+        for source in sources:
             report(f"drop, {source.name}", turns, "--drop", source)
         report("drop, sample, just after installing", turns, "--drop", sample, cold=True)
 

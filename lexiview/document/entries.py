@@ -60,3 +60,7 @@ class Corpus:
     """A table's columns."""
     outside: int = 0
     """How many of the photos lie outside the source's folder."""
+    unread: int = 0
+    """After a glance at a large folder: its photos that have not been opened, and have no entry."""
+    glanced: tuple[Entry, ...] = ()
+    """In a large folder, the entries that a glance finds."""

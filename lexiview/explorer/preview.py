@@ -39,7 +39,7 @@ class Preview:
     @classmethod
     def of(cls, source: Path, reading: Mapping[str, Any], progress: Progress) -> "Preview":
         return cls.of_build(
-            from_source(source, find_test(source), None, progress, reading), progress
+            from_source(source, find_test(source), None, progress, reading, glance=True), progress
         )
 
     @classmethod
@@ -63,7 +63,8 @@ class Preview:
         )
 
     def seconds(self, recipe: Recipe) -> float:
-        return _SETTING_UP_SECONDS + self._each(recipe) * len(self.build.corpus.entries)
+        corpus = self.build.corpus
+        return _SETTING_UP_SECONDS + self._each(recipe) * (len(corpus.entries) + corpus.unread)
 
     def first_instalment(self, recipe: Recipe) -> int:
         """As many photos as can be analysed while the user waits."""

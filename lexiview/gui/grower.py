@@ -17,6 +17,7 @@ from lexiview.gui.dialogs.skipped import tell_skipped
 from lexiview.gui.opener import Opener
 from lexiview.gui.operations import Operations
 from lexiview.gui.widgets.banner import Banner
+from lexiview.pipeline import builds
 from lexiview.pipeline.build import Build
 from lexiview.pipeline.instalments import GROWTH
 from lexiview.progress import Progress
@@ -54,10 +55,12 @@ class Grower:
         self._run(build, size, on_screen and explorer.editor.holds_lock)
 
     def _run(self, build: Build, size: int, on_screen: bool) -> None:
-        def work(progress: Progress) -> tuple[Opened, _Framed]:
-            replace(build, size=size, locked=on_screen).run(progress)
+        def work(progress: Progress) -> tuple[Build, Opened, _Framed]:
+            outgrown = build.corpus.unread and 2 * size >= len(build.corpus.entries)
+            read = builds.whole(build, progress) if outgrown else build
+            replace(read, size=size, locked=on_screen).run(progress)
             opened = Opened.of(build.path)
-            return opened, self._framed(opened, progress) if on_screen else None
+            return read, opened, self._framed(opened, progress) if on_screen else None
 
         def failed(error: Exception) -> None:
             if isinstance(error, NothingReadable) and 2 * size < len(build.corpus.entries):
@@ -69,7 +72,7 @@ class Grower:
             if on_screen:
                 self._opener.offer_to_go_on()
 
-        done = partial(self._built, build, size, on_screen)
+        done = partial(self._built, size, on_screen)
         self._operations.run("Building", work, done, failed, stopped)
 
     def _framed(self, opened: Opened, progress: Progress) -> _Framed:
@@ -80,12 +83,10 @@ class Grower:
             return next_frame(predictions, choices, opened.editor.document, None, progress)
         return None
 
-    def _built(
-        self, build: Build, size: int, on_screen: bool, result: tuple[Opened, _Framed]
-    ) -> None:
-        opened, dataset = result[0], result[0].dataset
+    def _built(self, size: int, on_screen: bool, result: tuple[Build, Opened, _Framed]) -> None:
+        (build, opened, framed), dataset = result, result[1].dataset
         if on_screen:
-            self._waiting = self._explorer.openings, *result
+            self._waiting = self._explorer.openings, opened, framed
             self._offer()
         else:
             self._opener.show(opened)

@@ -119,7 +119,7 @@ class Build:
         entries = whole = self.corpus.entries
         if self.size:
             entries = instalment(whole, {r.entry.name for r in before.records}, self.size)
-        if not (pending := len(whole) - len(entries)):
+        if not (pending := len(whole) + self.corpus.unread - len(entries)):
             # A build that does not read the source leaves an unfinished project unfinished.
             pending = 0 if self.check_photos else before.pending
             return replace(self._of_photos(file, before, progress), pending=pending)

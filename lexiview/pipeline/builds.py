@@ -24,10 +24,12 @@ def from_source(
     progress: Progress = silent,
     reading: Mapping[str, Any] | None = None,
     overwrite: bool = False,
+    glance: bool = False,
 ) -> Build:
     """Into `path`, or else into the project that has the source's photos, or else a new one.
 
     A project's test source and options for reading stay, unless others are given.
+    A `glance` is taken only at a source that can have no project yet; see `whole`.
     """
 
     def plan(known: homes.Known | None) -> tuple[tuple[Path, ...], Mapping[str, Any]]:
@@ -36,9 +38,9 @@ def from_source(
         return given, {**(known.meta.get("reading", {}) if known else {}), **(reading or {})}
 
     def read(sources: tuple[Path, ...], options: Mapping[str, Any]) -> Corpus:
-        return read_corpus(
-            source, sources[1] if len(sources) > 1 else None, progress, ReadOptions(**options)
-        )
+        second = sources[1] if len(sources) > 1 else None
+        is_new = not candidates and not second
+        return read_corpus(source, second, progress, ReadOptions(**options), glance and is_new)
 
     named = [homes.Known.at(path)] if path and path.is_file() else []
     candidates = named if path else homes.candidates(source)
@@ -57,6 +59,12 @@ def from_source(
         corpus = read(sources, options)
     path = path or (owner.file.path if owner else homes.new_home(source))
     return Build(corpus, path, sources=sources, reading=options, afresh=bool(named) and not owner)
+
+
+def whole(build: Build, progress: Progress = silent) -> Build:
+    """With the photos that a glance left unread."""
+    options = ReadOptions(**build.reading or {})
+    return replace(build, corpus=read_corpus(build.sources[0], None, progress, options))
 
 
 def _test_source(known: homes.Known, source: Path) -> Path | None:

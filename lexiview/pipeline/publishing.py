@@ -100,13 +100,18 @@ def publish(
 
 
 def _grown(vocabulary: Vocabulary, corpus: Corpus, words: Sequence[str]) -> Vocabulary:
-    """From the whole source, so that no class number depends on which photos were read so far."""
-    keywords = [entry.keywords for entry in corpus.entries]
-    teaching = (e for e in corpus.entries if e.split == "train" or not corpus.split_given)
-    frequency = Counter(word for entry in teaching for word in entry.keywords)
-    ranked = sorted(set().union(*keywords), key=lambda word: (-frequency[word], word))
-    # Words that are listed come first, so that the list decides the class numbers.
-    return vocabulary.having(words, keywords).spelling(ranked, keywords)
+    """No class number depends on which photos were taken in so far, or on a glance at the source.
+
+    Listed words come first, so that the list decides their numbers. Then come those that a glance
+    finds, and then the rest, each by frequency.
+    """
+    for entries in filter(None, (corpus.glanced, corpus.entries)):
+        keywords = [entry.keywords for entry in entries]
+        teaching = (e for e in entries if e.split == "train" or not corpus.split_given)
+        frequency = Counter(word for entry in teaching for word in entry.keywords)
+        ranked = sorted(sorted(set().union(*keywords)), key=frequency.__getitem__, reverse=True)
+        vocabulary = vocabulary.having(words, keywords).spelling(ranked, keywords)
+    return vocabulary
 
 
 def _warnings(before: Before, after: After) -> Iterator[str]:

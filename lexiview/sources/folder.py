@@ -23,6 +23,9 @@ from lexiview.sources.splits import part_in, parts_of
 
 FORMAT = "photo folder"
 CLASS_FORMAT = "class folders"
+_SIDECARS = ".xmp", ".txt"
+_GLANCED = 1000
+"""A glance opens about so many photos, evenly spread."""
 # Folders that dates, cameras and batches name.
 _NO_CLASS = re.compile(
     rf"(19|20)\d\d([\W_].*|\d{{4}})?|\d{{3}}[a-z_]\w{{4}}|({'|'.join(PHOTO_FOLDERS)}|dcim|camera"
@@ -46,7 +49,13 @@ def locate(source: Source) -> list[str]:
 def read(source: Source, files: list[str]) -> Found:
     check_limit(source.path, len(files), MAX_IMAGES, "images")
     name = source.path.name if source.is_folder else source.path.stem
-    return Found(FORMAT, tagged_items(source, files), name=name)
+    glanced = files[:: len(files) // _GLANCED] if len(files) >= 2 * _GLANCED else []
+    opened = glanced if source.glance and glanced else files
+    if unread := len(files) - len(opened):
+        folders = set(map(folder_of, files))
+        source.used.update(files, (f for f in source.ending(*_SIDECARS) if folder_of(f) in folders))
+    items = tagged_items(source, opened)
+    return Found(FORMAT, items, name=name, unread=unread, glanced=frozenset(glanced))
 
 
 def tagged_items(source: Source, photos: list[str]) -> list[Item]:
@@ -85,7 +94,7 @@ def _sidecars(folder: str) -> dict[str, list[str]]:
     """
     found = defaultdict(list)
     for name in sorted(os.listdir(folder)):  # noqa: PTH208
-        if suffix_of(name) in (".xmp", ".txt"):
+        if suffix_of(name) in _SIDECARS:
             owner = without_suffix(name).lower()
             found[without_suffix(owner) if suffix_of(owner) in RAW_SUFFIXES else owner].append(
                 folder + name

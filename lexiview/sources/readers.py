@@ -52,13 +52,15 @@ def read_corpus(
     test: Path | None = None,
     progress: Progress = silent,
     options: ReadOptions = DEFAULTS,
+    glance: bool = False,
 ) -> Corpus:
     """Read a source of any format, and give every image a split. No photo is decoded.
 
     All the images of `test` are test images. Only a folder of photos may have no keywords.
+    A `glance` at a large one opens only a sample, since each photo holds its own keywords.
     """
     with _reported(source):
-        sources = [Source(source, options, progress, without=test)]
+        sources = [Source(source, options, progress, without=test, glance=glance)]
         readings = [_read(sources[0])]
         if test:
             sources.append(Source(test, options, progress))
@@ -234,5 +236,7 @@ def _corpus(found: Found, *sources: Source) -> Corpus:
         split_given=any(item.part for item in items),
         notes=tuple(dict.fromkeys(readable(note) for source in sources for note in source.notes)),
         headings=found.headings,
+        unread=found.unread,
+        glanced=tuple(e for e, i in zip(entries, items, strict=True) if i.photo in found.glanced),
         outside=len({i.photo for i in items if i.photo and not i.photo.startswith(roots)}),
     )

@@ -58,6 +58,9 @@ class Found:
     """Left empty, it becomes the name of the source's folder."""
     blob_count: int | None = None
     headings: tuple[str, ...] = ()
+    unread: int = 0
+    glanced: frozenset[str] = frozenset()
+    """Photos."""
 
 
 class Source:
@@ -73,12 +76,14 @@ class Source:
         progress: Progress,
         without: Path | None = None,
         needs_photos: bool = True,
+        glance: bool = False,
     ) -> None:
         """`without` is a test source, which may lie inside this one."""
         path.stat()
         self.path = _absolute(path)
         self.is_folder = path.is_dir()
         self.options, self.progress, self.needs_photos = options, progress, needs_photos
+        self.glance = glance
         self._without = without and _absolute(without).as_posix()
         self.used: set[str] = set()
         self.skipped: list[Skipped] = []

@@ -9,8 +9,9 @@ import lexiview
 from lexiview.explorer import preview
 from lexiview.pipeline import staging
 from lexiview.pipeline.homes import new_home
+from lexiview.sources import folder as folders
 from tests.gui.user import RIGHT
-from tests.stripes import COLOURS, paint, write_rows
+from tests.stripes import COLOURS, paint, read_rows, write_rows
 from tests.work import named
 
 PAIRS = [(left, right) for left in COLOURS for right in COLOURS if left != right]
@@ -103,6 +104,34 @@ def test_corrections_during_the_build_stay_and_the_rest_is_what_the_command_line
     np.testing.assert_array_equal(ours.dataset.analysis.blobs, theirs.dataset.analysis.blobs)
     for image in range(0, 60, 7):
         np.testing.assert_array_equal(ours.labels(image).words, theirs.labels(image).words)
+
+
+def test_a_large_folder_starts_from_a_glance_and_ends_as_the_command_lines(
+    arrive, tmp_path, gate, monkeypatch
+):
+    folder, opened, read = folder_of(tmp_path), [], folders.embedded_metadata
+    for name, words, *_ in read_rows(folder):
+        (folder / name).with_suffix(".txt").write_text(words)
+    (folder / "keywords.csv").unlink()
+    monkeypatch.setattr(folders, "_GLANCED", 15)
+    monkeypatch.setattr(folders, "embedded_metadata", lambda *g: opened.append(g) or read(*g))
+    user = arrive()
+    user.drop(folder)
+    assert user.dialog.summary.text().startswith("60 images") and len(opened) == 15
+    assert "sample of 15" in user.dialog.summary.text() and not user.dialog.skipped.isVisible()
+    user.dialog.reject()
+    user = start(arrive, folder)
+    assert (len(user.explorer.dataset), user.explorer.dataset.pending) == (6, 54)
+    name = name_shown(user)
+    user.click_photo(20, 40, RIGHT)
+    finish(user, gate)
+    ours = lexiview.load(user.explorer.dataset.path)
+    theirs = lexiview.build(folder, tmp_path / "p.lexiview", features="classic")
+    assert [ours.names[image] for image in ours.editor.document.masks] == [name]
+    assert (ours.names, ours.keywords, ours.notes) == (theirs.names, theirs.keywords, theirs.notes)
+    assert ours.editor.document.vocabulary == theirs.editor.document.vocabulary
+    assert (ours.class_names[-1], ours.skipped, user.message) == ("rare", [], "")
+    np.testing.assert_array_equal(ours.dataset.analysis.blobs, theirs.dataset.analysis.blobs)
 
 
 def test_new_photos_wait_for_a_shape_that_is_being_drawn(arrive, tmp_path, gate):

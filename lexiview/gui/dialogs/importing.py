@@ -171,7 +171,9 @@ class ImportDialog(Dialog):
 def _facts(preview: Preview) -> list[str]:
     corpus, frequency = preview.build.corpus, preview.frequency
     count, tests = len(corpus.entries), preview.test_count
-    facts = [f"{amount(count, 'image')}. Format: {corpus.format}.", *corpus.notes]
+    facts = [f"{amount(count + corpus.unread, 'image')}. Format: {corpus.format}.", *corpus.notes]
+    if corpus.unread:
+        facts.append(f"The rest of this is from a sample of {count:,}. The build reads them all.")
     if corpus.split_given:
         facts.append(f"{count - tests:,} for training and {tests:,} for testing, as given.")
     if corpus.outside:
