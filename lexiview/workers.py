@@ -1,12 +1,14 @@
 """Spreading work over this machine's cores, or over a Dask cluster."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -58,6 +60,14 @@ class Workers:
                 future.cancel()
 
 
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> Any:
+    """Looking for them can stall the window, and only a new module can have loaded another."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 class _SerialAlgebra:
     """Holds BLAS to one thread while any pool is open. Pools need not close in order."""
 
@@ -65,11 +75,9 @@ class _SerialAlgebra:
         self._lock, self._pools, self._limits = threading.Lock(), 0, ExitStack()
 
     def __enter__(self) -> None:
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if not self._pools:
-                self._limits.enter_context(threadpool_limits(1))
+                self._limits.enter_context(_libraries(len(sys.modules)).limit(limits=1))
             self._pools += 1
 
     def __exit__(self, *_: object) -> None:

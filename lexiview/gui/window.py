@@ -245,8 +245,9 @@ class Window(QMainWindow):
 
     def _use_idle_time(self) -> None:
         self.explorer.use_idle_time()
-        # One view at a time, so that none takes long enough to be felt.
-        if self.explorer.frame and any(view.prepare() for view in self.page.views.values()):
+        # One view at a time, and none beside a build's threads, so that it is never felt.
+        free = self.explorer.frame and not self.operations.title
+        if free and any(view.prepare() for view in self.page.views.values()):
             self._idle.start()
 
     def _changed(self) -> None:
