@@ -1,5 +1,6 @@
 """A bounded cache of one project's fitted models, shared by the worker threads."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from lexiview.caching import Cache
@@ -45,6 +46,11 @@ class Predictions:
     ) -> Prediction:
         """For resolved settings, with its metrics and region labels computed. Call on a worker."""
         prediction = self.ready(settings) or self._fit(settings, progress)
+        if scored and prediction.table_model and not prediction.has_regions(aligned):
+            # Under a table each takes about as long as the other, on one core.
+            with ThreadPoolExecutor(1, "photo") as other:
+                other.submit(lambda: prediction.scores)
+                prediction.regions(aligned, progress)
         if scored:
             _ = prediction.scores
         prediction.regions(aligned, progress)

@@ -49,7 +49,10 @@ def identify(
     match(by_name, lambda _: True)
     match(by_content, lambda _: True)
     fresh = count(last_id + 1)
-    return [replace(record, id=ids.get(image) or next(fresh)) for image, record in enumerate(new)]
+    return [
+        Record(ids.get(image) or next(fresh), r.content, r.size, r.entry, r.dropped_from)
+        for image, r in enumerate(new)
+    ]
 
 
 def settle_split(records: Sequence[Record], old: Sequence[Record]) -> list[Record]:

@@ -99,16 +99,19 @@ def _tiles(count: int, size: tuple[int, int]) -> Ints:
     return regions
 
 
-_last_tints = WeakKeyDictionary[Pieces, tuple[ref[Labels], Tints]]()
-"""Scrolling paints the same thumbnails again and again."""
+_last_tints = WeakKeyDictionary[Pieces, tuple[ref[Labels], object, Tints]]()
+"""Scrolling paints the same thumbnails again and again, and α leaves many as they were."""
 
 
 def word_tints(labels: Labels, pieces: Pieces) -> Tints:
     """Corrections are hatched and marked until their image is reviewed."""
     known = _last_tints.get(pieces)
-    if known is None or known[0]() is not labels:
-        known = _last_tints[pieces] = ref(labels), _word_tints(labels, pieces)
-    return known[1]
+    if known and known[0]() is labels:
+        return known[2]
+    inputs = ref(labels.document), labels.drafted(pieces.image)[0].tobytes()
+    tints = known[2] if known and known[1] == inputs else _word_tints(labels, pieces)
+    _last_tints[pieces] = ref(labels), inputs, tints
+    return tints
 
 
 def _word_tints(labels: Labels, pieces: Pieces) -> Tints:

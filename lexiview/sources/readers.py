@@ -1,6 +1,6 @@
 """From a path to a corpus, whatever the format."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -192,11 +192,9 @@ def _completed(source: Source, found: Found) -> Found:
 
 def _give_names(source: Source, items: list[Item]) -> None:
     """A stated name stays, unless it leads out of the source or several photos have it."""
-    photos = defaultdict(set)
+    photos = Counter(name for name, _ in {(item.name, item.photo) for item in items})
     for item in items:
-        photos[item.name].add(item.photo)
-    for item in items:
-        if not (item.name and is_public(item.name) and len(photos[item.name]) == 1):
+        if not (item.name and is_public(item.name) and photos[item.name] == 1):
             frame = "" if item.time is None else f"@{item.time:.3f}s"
             path = item.photo and source.relative(item.photo) + frame
             item.name = path or item.name or item.stated[0]
