@@ -9,8 +9,9 @@ that 0.1.0 built, whose photos have fewer regions.
 import argparse
 import os
 import shutil
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,6 +65,8 @@ def copied(checkout: Path, project: Path) -> Iterator[tuple[Path, str, partial]]
     for left in project.parent.glob(f"{copy.name}*"):
         left.unlink()
     shutil.copy(project, copy)
+    with closing(sqlite3.connect(copy)) as database, database:
+        database.execute("DELETE FROM fits")
     with TemporaryDirectory() as home:
         yield copy, home, partial(python, checkout, LEXIVIEW_HOME=home)
 
@@ -119,8 +122,7 @@ def continuous(options: argparse.Namespace) -> None:
     generated = (corpora.generated_photos(count) for count in (10_000, 100_000))
     sets = [("corel5k-photos", SOURCES["corel5k-photos"](), ())]
     for name, *rest in (*sets, *((source.name, source, CLASSIC_GRID) for source in generated)):
-        turns = 1 if name.endswith("100000") else options.turns
-        compare(f"continuous, {name}", partial(measure, name, *rest), turns)
+        compare(f"continuous, {name}", partial(measure, name, *rest), options.turns)
 
 
 def growth(options: argparse.Namespace) -> None:
