@@ -44,7 +44,8 @@ def annotation(explorer: Explorer) -> list[str] | None:
 def region_scores(explorer: Explorer, prediction: Prediction, image: int) -> Floats | None:
     """(the image's regions, words)."""
     slot, key = ("scores", prediction.settings), ("scores", ref(prediction), image)
-    size, at_once = 256 * len(prediction.model.words), not prediction.kind.needs_features
+    span, at_once = prediction.dataset.span(image), not prediction.kind.needs_features
+    size = 8 * (span.stop - span.start) * len(prediction.model.words)
     return explorer.photos.get(slot, key, lambda _: prediction.region_scores(image), size, at_once)
 
 

@@ -56,7 +56,8 @@ class Draft:
         return Path(self._place(name))
 
     def open(self, name: str) -> TextIO:
-        return self.path(name).open("w", encoding="utf-8", newline="")
+        # Each small write would let go of the GIL for too short a time for the window to take it.
+        return self.path(name).open("w", 2**20, encoding="utf-8", newline="")
 
     def write(self, name: str, data: bytes) -> None:
         with open(self._place(name), "wb") as file:  # noqa: PTH123 (a Path costs as much again)

@@ -173,7 +173,7 @@ def _facts(preview: Preview) -> list[str]:
     count, tests = len(corpus.entries), preview.test_count
     facts = [f"{amount(count + corpus.unread, 'image')}. Format: {corpus.format}.", *corpus.notes]
     if corpus.unread:
-        facts.append(f"The rest of this is from a sample of {count:,}. The build reads them all.")
+        facts.append(f"What follows is from a sample of {count:,}. The build reads them all.")
     if corpus.split_given:
         facts.append(f"{count - tests:,} for training and {tests:,} for testing, as given.")
     if corpus.outside:
