@@ -119,8 +119,11 @@ class Training:
     """Each image's words, in the order that the source gave."""
 
     @classmethod
-    def of(cls, images: Images, keywords: Sequence[Sequence[str]]) -> "Training":
-        words = by_frequency(keywords)
+    def of(
+        cls, images: Images, keywords: Sequence[Sequence[str]], words: tuple[str, ...] = ()
+    ) -> "Training":
+        """`words` are the keywords `by_frequency`, if the caller has them already."""
+        words = words or by_frequency(keywords)
         return cls(images, words, *_word_runs(keywords, words))
 
     @cached_property

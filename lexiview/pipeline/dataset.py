@@ -264,7 +264,8 @@ class Dataset:
         images = self.teaching_images
         if self.whole is not None:
             return self.whole.training.take(np.searchsorted(self.whole.teaching_images, images))
-        return Training.of(self.images.take(images), [self.keywords[i] for i in images.tolist()])
+        keywords = [self.keywords[i] for i in images.tolist()]
+        return Training.of(self.images.take(images), keywords, self.words)
 
     @cached_property
     def examples(self) -> Examples | None:
